@@ -1,0 +1,1 @@
+//! A rules language for tabletop games.
