@@ -1,0 +1,143 @@
+//! All the diagnostics of one job: gathered while it runs, and returned when it fails.
+
+use std::fmt;
+
+use super::{Diagnostic, wording};
+use crate::limits::REPORTED_ERRORS;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a job failed: one [`Diagnostic`] or more.
+///
+/// It prints as one `file:line:column: message` line for each. As a [`miette::Diagnostic`], it draws them in full.
+#[derive(Clone)]
+pub struct Error(Errors);
+
+impl Error {
+    /// The problems found, of which the first hundred are kept.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0.kept
+    }
+
+    /// The number of problems found, kept or not.
+    pub fn count(&self) -> usize {
+        self.0.count()
+    }
+
+    fn first(&self) -> &Diagnostic {
+        &self.0.kept[0]
+    }
+
+    /// Adds to each diagnostic.
+    pub(crate) fn map(self, change: impl FnMut(Diagnostic) -> Diagnostic) -> Self {
+        Self(Errors { kept: self.0.kept.into_iter().map(change).collect(), dropped: self.0.dropped })
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(Errors { kept: vec![diagnostic], dropped: 0 })
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, diagnostic) in self.diagnostics().iter().enumerate() {
+            if index > 0 {
+                writeln!(f)?;
+            }
+            if let Some((file, line, column)) = diagnostic.location() {
+                write!(f, "{}:{line}:{column}: ", wording::harmless(file))?;
+            }
+            write!(f, "{diagnostic}")?;
+        }
+        Ok(())
+    }
+}
+
+// `main` and `unwrap` print an error's `Debug` form, so it too is for people.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl miette::Diagnostic for Error {
+    fn code(&self) -> Option<Box<dyn fmt::Display + '_>> {
+        miette::Diagnostic::code(self.first())
+    }
+
+    fn related(&self) -> Option<Box<dyn Iterator<Item = &dyn miette::Diagnostic> + '_>> {
+        Some(Box::new(self.diagnostics().iter().map(|diagnostic| diagnostic as _)))
+    }
+}
+
+/// Gathers diagnostics, so that a stage can go on after the first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Errors {
+    kept: Vec<Diagnostic>,
+    dropped: usize,
+}
+
+impl Errors {
+    pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
+        self.push_with(|| diagnostic);
+    }
+
+    /// For a diagnostic that is costly to word, such as one that searches every name for a suggestion.
+    pub(crate) fn push_with(&mut self, diagnostic: impl FnOnce() -> Diagnostic) {
+        if self.kept.len() < REPORTED_ERRORS {
+            self.kept.push(diagnostic());
+        } else {
+            self.dropped += 1;
+        }
+    }
+
+    /// The value of a result; its error is gathered.
+    pub(crate) fn take<T>(&mut self, result: Result<T, impl Into<Error>>) -> Option<T> {
+        result.map_err(|error| self.extend(error.into())).ok()
+    }
+
+    pub(crate) fn extend(&mut self, error: Error) {
+        self.dropped += error.0.dropped;
+        error.0.kept.into_iter().for_each(|diagnostic| self.push(diagnostic));
+    }
+
+    /// Like [`Errors::take`], for a job over many files: they may all trip over one error in the rules.
+    pub(crate) fn take_new<T>(&mut self, result: Result<T>) -> Option<T> {
+        let same = |a: &Diagnostic, b: &Diagnostic| a.message() == b.message() && a.location() == b.location();
+        result
+            .map_err(|mut error| {
+                error.0.kept.retain(|new| !self.kept.iter().any(|old| same(old, new)));
+                error.0.dropped *= usize::from(!error.0.kept.is_empty());
+                self.extend(error);
+            })
+            .ok()
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.kept.len() + self.dropped
+    }
+
+    /// Puts the diagnostics in reading order.
+    pub(crate) fn sort(&mut self) {
+        self.kept.sort_by_cached_key(|diagnostic| {
+            let span = &diagnostic.labels().first()?.span;
+            Some((span.source().name().to_owned(), span.range().start))
+        });
+    }
+
+    /// `value`, if nothing went wrong.
+    pub(crate) fn or<T>(self, value: T) -> Result<T> {
+        if self.kept.is_empty() { Ok(value) } else { Err(Error(self)) }
+    }
+
+    /// The value that a reader gave, if nothing went wrong. A reader gives `None` only after reporting why.
+    pub(crate) fn or_some<T>(self, value: Option<T>) -> Result<T> {
+        self.or(value)?.ok_or_else(|| {
+            Diagnostic::new("internal", "this failed without a reason, which is a fault in rulec").into()
+        })
+    }
+}

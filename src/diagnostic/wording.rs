@@ -1,0 +1,104 @@
+//! Turns of phrase that messages share, and the care that users' text needs inside them.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use crate::limits::NAME_BYTES;
+
+/// Whether a character could move a terminal's cursor or reorder the text around it.
+pub(crate) fn is_control(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text on one line, with its control characters spelt out.
+pub(crate) fn harmless(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_control) {
+        return text.into();
+    }
+    let spell = |c: char| if is_control(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(spell).collect()
+}
+
+/// [`harmless`], and cut to about `bytes`.
+pub(crate) fn brief(text: &str, bytes: usize) -> String {
+    let end = text.floor_char_boundary(bytes);
+    format!("{}{}", harmless(&text[..end]), if end < text.len() { "…" } else { "" })
+}
+
+/// `1 field`, `2 fields`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", crate::limits::grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// `` `a`, `b` or `c` ``, cut short if there are many.
+pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(12).map(|item| format!("`{item}`")).collect();
+    let last = match items.count() {
+        0 => shown.pop().unwrap_or_default(),
+        more => format!("{more} more"),
+    };
+    if shown.is_empty() { last } else { format!("{} {conjunction} {last}", shown.join(", ")) }
+}
+
+/// A name without its letter case and separators, so that `chain shirt` and `ChainShirt` agree.
+pub(crate) fn folded(name: &str) -> String {
+    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ' | '\'' | '’')).flat_map(char::to_lowercase).collect()
+}
+
+/// The candidate that `written` is most likely a slip for.
+pub(crate) fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = Some(folded(written)).filter(|plain| plain.len() <= NAME_BYTES)?;
+    let allowed = (plain.chars().count() / 3).clamp(1, 4);
+    let distance = |candidate: &str| {
+        let other = folded(candidate);
+        // `Strength` for `Str` is far by spelling, and near by meaning.
+        let shortened = plain.len().min(other.len()) >= 3 && (plain.starts_with(&other) || other.starts_with(&plain));
+        let near = plain.len().abs_diff(other.len()) <= 2 * allowed && plain.len() + other.len() <= 128;
+        let edits =
+            near.then(|| strsim::osa_distance(&plain, &other)).filter(|&edits| edits <= allowed && edits < plain.len());
+        edits.or(shortened.then_some(allowed + 1))
+    };
+    let others = candidates.into_iter().filter(|&candidate| candidate != written);
+    others.filter_map(|candidate| Some((distance(candidate)?, candidate))).min().map(|(_, candidate)| candidate)
+}
+
+/// For a character that word processors and books put in place of a plain one: its name, and the plain one.
+pub(crate) fn lookalike(character: char) -> Option<(&'static str, &'static str)> {
+    Some(match character {
+        '“' | '”' | '„' | '‘' | '’' | '«' | '»' => ("a curly quote", "\""),
+        '−' => ("a Unicode minus sign", "-"),
+        '–' | '—' | '‐' | '‑' => ("a dash", "-"),
+        '×' | '·' | '∗' => ("a multiplication sign", "*"),
+        '÷' | '⁄' => ("a division sign", "/"),
+        '≤' => ("a less-or-equal sign", "<="),
+        '≥' => ("a greater-or-equal sign", ">="),
+        '≠' => ("a not-equal sign", "!="),
+        '…' => ("an ellipsis", ".."),
+        '½' => ("a fraction sign", "1/2"),
+        '¼' => ("a fraction sign", "1/4"),
+        '⅛' => ("a fraction sign", "1/8"),
+        '\u{a0}' | '\u{2009}' | '\u{202f}' | '\u{3000}' => ("a special space", " "),
+        '\u{200b}' | '\u{feff}' | '\u{ad}' => ("an invisible character", ""),
+        _ => return None,
+    })
+}
+
+/// The error for a [`lookalike`] or a stray zero byte at the start of `span`, if there is one.
+pub(crate) fn pasted_character(span: &crate::source::Span) -> Option<super::Diagnostic> {
+    let (source, start) = (span.source(), span.range().start);
+    let character = source.text()[start..].chars().next()?;
+    let span = source.span(start..start + 1);
+    if character == '\0' {
+        let error =
+            super::Diagnostic::new("not_text", "this file holds zero bytes, as UTF-16 without a byte-order mark does");
+        return Some(error.label(&span, "the first one").help("save the file as UTF-8"));
+    }
+    let (name, plain) = lookalike(character)?;
+    let help = if plain.is_empty() { "delete it".to_owned() } else { format!("type `{plain}` instead") };
+    let error = super::Diagnostic::new(
+        "pasted_character",
+        format!("`{character}` is {name}, perhaps pasted from a book or a word processor"),
+    );
+    Some(error.label(&span, name).help(help).fix(&span, plain))
+}

@@ -1,0 +1,56 @@
+//! Every bound on what a rules or data file may ask for. `docs/limits.md` lists them.
+//!
+//! A limit may rise in a later release, and never falls.
+
+/// The size of a rules or data file.
+pub(crate) const FILE_BYTES: usize = 8 << 20;
+
+/// Nesting of expressions, types and RON. Every recursion in the engine is bounded by it.
+pub(crate) const NESTING: usize = 128;
+
+/// The length of a name. Results repeat names, so a long one would multiply their size.
+pub(crate) const NAME_BYTES: usize = 256;
+
+/// The length of a sheet's tape.
+pub(crate) const INSTRUCTIONS: usize = 1_000_000;
+
+/// Typed expressions outnumber instructions by less than this, so past it the tape is sure to be too long.
+pub(crate) const EXPRESSIONS: usize = 4 * INSTRUCTIONS;
+
+/// The size of one data file's values, with every default filled in.
+pub(crate) const DATA_VALUES: u64 = 8_000_000;
+
+/// The size of a fraction's numerator, and of its denominator.
+pub(crate) const NUM_BITS: usize = 4096;
+
+/// The work of one evaluation.
+pub(crate) const STEPS: u64 = 10_000_000;
+
+/// What one evaluation may allocate, in total.
+pub(crate) const EVALUATION_BYTES: u64 = 64 << 20;
+
+/// The dice in one roll.
+pub(crate) const ROLLED_DICE: u64 = 1_000_000;
+
+/// The errors kept from one job. Later ones are only counted.
+pub(crate) const REPORTED_ERRORS: usize = 100;
+
+/// Writes a limit as the docs do: `10,000,000`.
+pub(crate) fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.char_indices() {
+        text.push(digit);
+        let left = digits.len() - index - 1;
+        if left > 0 && left.is_multiple_of(3) && digit.is_ascii_digit() {
+            text.push(',');
+        }
+    }
+    text
+}
+
+/// The instructions that one rendering of a template may run, for each item that it is given.
+pub(crate) const TEMPLATE_FUEL: u64 = 2_000_000;
+
+/// What one rendering of a template may write.
+pub(crate) const TEMPLATE_BYTES: usize = 64 << 20;

@@ -1,0 +1,124 @@
+//! Named texts, and places in them.
+//!
+//! A span owns a handle to its text, so anything that holds one can be reported without more context.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+/// The text of one file. Clones share it, and are equal only to each other.
+#[derive(Clone)]
+pub(crate) struct Source(Arc<File>);
+
+struct File {
+    name: String,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub(crate) fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        let mut text = text.into();
+        // Text that a host read with `read_to_string` still has its byte-order mark.
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        Self(Arc::new(File { name: name.into(), text, line_starts: OnceLock::new() }))
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The span of a byte range, widened to whole characters.
+    pub(crate) fn span(&self, range: Range<usize>) -> Span {
+        let start = self.text().floor_char_boundary(range.start);
+        let end = self.text().ceil_char_boundary(range.end).max(start);
+        Span { source: self.clone(), start: start as u32, end: end as u32 }
+    }
+
+    pub(crate) fn whole(&self) -> Span {
+        self.span(0..self.text().len())
+    }
+
+    /// The line holding a byte, counted from 0.
+    pub(crate) fn line_of(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset) - 1
+    }
+
+    /// The bytes of a line, without its line ending. Past the last line, the end of the text.
+    pub(crate) fn line_range(&self, line: usize) -> Range<usize> {
+        let start_of = |line: usize| self.line_starts().get(line).copied().unwrap_or(self.text().len());
+        let start = start_of(line);
+        let text = &self.text()[start..start_of(line + 1)];
+        start..start + text.trim_end_matches(['\r', '\n']).len()
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.0.line_starts.get_or_init(|| {
+            let text = self.text();
+            let ends = text.match_indices(['\r', '\n']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+            std::iter::once(0).chain(ends.map(|(at, _)| at + 1)).collect()
+        })
+    }
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A stretch of a source. It displays as `file:line`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Span {
+    source: Source,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub(crate) fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.source.text()[self.range()]
+    }
+
+    /// From the start of this span to the end of a later one.
+    pub(crate) fn to(&self, other: &Span) -> Span {
+        Span { source: self.source.clone(), start: self.start, end: other.end.max(self.start) }
+    }
+
+    /// The line on which the span starts, counted from 1.
+    pub(crate) fn line(&self) -> usize {
+        self.source.line_of(self.start as usize) + 1
+    }
+
+    /// The character at which the span starts in its line, counted from 1.
+    pub(crate) fn column(&self) -> usize {
+        let line = self.source.line_range(self.line() - 1);
+        self.source.text()[line.start..self.start as usize].chars().count() + 1
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.source.name(), self.line())
+    }
+}

@@ -1,0 +1,185 @@
+//! Dice as values: sums that can be added, averaged and printed without being rolled.
+//!
+//! Invariant: terms keep the order first written, none has a count of zero, and no two share both faces and sign.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::{Fault, Num};
+use crate::diagnostic::{Diagnostic, Error, wording};
+use crate::limits::NESTING;
+
+/// A sum of dice and a number, such as `2d8 + 2`. Rules never roll it; a [`Roller`](crate::Roller) does.
+///
+/// ```
+/// let dice: rulec::Dice = "2d8+2".parse()?;
+/// assert_eq!(dice.to_string(), "2d8 + 2");
+/// assert_eq!(dice.bonus(), 2);
+/// assert_eq!(dice.groups().collect::<Vec<_>>(), [(2, 8)]);
+/// # Ok::<(), rulec::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Dice {
+    // A thin pointer keeps every value at three words.
+    terms: Option<Arc<Vec<Term>>>,
+    bonus: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Term {
+    pub(crate) faces: i64,
+    /// Negative for dice that are subtracted.
+    pub(crate) count: i64,
+}
+
+impl Dice {
+    /// Each group of like dice, as its count and its faces. The count is negative for dice that are subtracted.
+    pub fn groups(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.terms().iter().map(|term| (term.count, term.faces))
+    }
+
+    /// The number added to the dice.
+    pub fn bonus(&self) -> i64 {
+        self.bonus
+    }
+
+    pub(crate) fn flat(bonus: i64) -> Self {
+        Self { terms: None, bonus }
+    }
+
+    pub(crate) fn new(count: i64, faces: i64) -> Result<Self, Fault> {
+        if count < 0 || faces < 1 {
+            return Err(Fault::BadDice);
+        }
+        Ok(Self { terms: (count > 0).then(|| Arc::new(vec![Term { faces, count }])), bonus: 0 })
+    }
+
+    pub(crate) fn terms(&self) -> &[Term] {
+        self.terms.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    /// A form in which the order of writing does not matter.
+    pub(super) fn canonical(&self) -> (Vec<Term>, i64) {
+        let mut terms = self.terms().to_vec();
+        terms.sort_unstable();
+        (terms, self.bonus)
+    }
+
+    pub(crate) fn add(&self, other: &Self) -> Result<Self, Fault> {
+        let bonus = self.bonus.checked_add(other.bonus).ok_or(Fault::Overflow)?;
+        if self.terms.is_none() || other.terms.is_none() {
+            return Ok(Self { terms: self.terms.as_ref().or(other.terms.as_ref()).cloned(), bonus });
+        }
+        let mut terms = self.terms().to_vec();
+        for term in other.terms() {
+            match terms.iter_mut().find(|like| like.faces == term.faces && like.count.signum() == term.count.signum()) {
+                Some(like) => like.count = like.count.checked_add(term.count).ok_or(Fault::Overflow)?,
+                None => terms.push(*term),
+            }
+        }
+        Ok(Self { terms: Some(Arc::new(terms)), bonus })
+    }
+
+    pub(crate) fn sub(&self, other: &Self) -> Result<Self, Fault> {
+        let negate = |term: &Term| Some(Term { count: term.count.checked_neg()?, ..*term });
+        let terms: Vec<Term> = other.terms().iter().map(negate).collect::<Option<_>>().ok_or(Fault::Overflow)?;
+        let bonus = self.bonus.checked_sub(other.bonus).ok_or(Fault::Overflow)?;
+        Self { bonus, ..self.clone() }.add(&Self { terms: (!terms.is_empty()).then(|| Arc::new(terms)), bonus: 0 })
+    }
+
+    pub(crate) fn average(&self) -> Result<Num, Fault> {
+        Num::ratio(self.total(2, |term| i128::from(term.faces) + 1)?, 2)
+    }
+
+    pub(crate) fn lowest(&self) -> Result<i64, Fault> {
+        narrow(self.total(1, |term| if term.count > 0 { 1 } else { term.faces.into() })?)
+    }
+
+    pub(crate) fn highest(&self) -> Result<i64, Fault> {
+        narrow(self.total(1, |term| if term.count > 0 { term.faces.into() } else { 1 })?)
+    }
+
+    /// How many dice are rolled.
+    pub(crate) fn count(&self) -> Result<i64, Fault> {
+        narrow(self.total(0, |term| term.count.signum().into())?)
+    }
+
+    /// The sum when each die is worth `die`, and the bonus counts `scale` times.
+    fn total(&self, scale: i128, die: impl Fn(&Term) -> i128) -> Result<i128, Fault> {
+        let add = |sum: i128, term: &Term| sum.checked_add(i128::from(term.count) * die(term));
+        self.terms().iter().try_fold(scale * i128::from(self.bonus), add).ok_or(Fault::Overflow)
+    }
+
+    /// Reads dice as a book prints them: `2d8 + 2`, `d6`, `-1d4`, `3`.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let text = text.trim().replace(['−', '–'], "-");
+        let (mut subtract, rest) = match text.strip_prefix('-') {
+            Some(rest) => (true, rest),
+            None => (false, text.strip_prefix('+').unwrap_or(&text)),
+        };
+        let mut sum = Self::flat(0);
+        for (index, piece) in rest.split_inclusive(['+', '-']).enumerate() {
+            let term = Self::parse_term(piece.trim_end_matches(['+', '-']).trim()).filter(|_| index <= NESTING)?;
+            sum = if subtract { sum.sub(&term) } else { sum.add(&term) }.ok()?;
+            subtract = piece.ends_with('-');
+        }
+        (!rest.is_empty() && !rest.ends_with(['+', '-'])).then_some(sum)
+    }
+
+    fn parse_term(text: &str) -> Option<Self> {
+        match text.split_once(['d', 'D']) {
+            Some(("", faces)) => Self::new(1, faces.parse().ok()?).ok(),
+            Some((count, faces)) => Self::new(count.parse().ok()?, faces.parse().ok()?).ok(),
+            None => text.parse().ok().map(Self::flat),
+        }
+    }
+}
+
+fn narrow(total: i128) -> Result<i64, Fault> {
+    total.try_into().map_err(|_| Fault::Overflow)
+}
+
+impl PartialEq for Dice {
+    fn eq(&self, other: &Self) -> bool {
+        self.canonical() == other.canonical()
+    }
+}
+
+impl Eq for Dice {}
+
+impl FromStr for Dice {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let error = || Diagnostic::new("bad_dice", format!("`{}` is not a sum of dice", wording::brief(text, 60)));
+        Self::parse(text).ok_or_else(|| error().help("write dice as in `2d6 + 1`").into())
+    }
+}
+
+impl fmt::Display for Dice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some((first, rest)) = self.terms().split_first() else { return write!(f, "{}", self.bonus) };
+        let sign = |number: i64| if number < 0 { '-' } else { '+' };
+        write!(f, "{}d{}", first.count, first.faces)?;
+        for term in rest {
+            write!(f, " {} {}d{}", sign(term.count), term.count.unsigned_abs(), term.faces)?;
+        }
+        if self.bonus != 0 {
+            write!(f, " {} {}", sign(self.bonus), self.bonus.unsigned_abs())?;
+        }
+        Ok(())
+    }
+}
+
+impl serde::Serialize for Dice {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Dice {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}

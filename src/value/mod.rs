@@ -1,0 +1,173 @@
+//! The values that rules compute, their types, and every operation on them.
+//!
+//! A value does not know its type: a record is a row of values, and a case is a number. The checker knows, and
+//! [`Typed`] pairs the two for printing. Values of one type have one form, so they compare without it.
+
+mod budget;
+mod deserialize;
+mod dice;
+mod domain;
+mod fault;
+pub(crate) mod mistakes;
+mod num;
+pub(crate) mod ops;
+mod path;
+mod print;
+mod roll;
+mod serialize;
+mod types;
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+pub(crate) use budget::Budget;
+pub(crate) use deserialize::{Mismatch, deserialize_fields};
+pub use dice::Dice;
+pub(crate) use domain::{Bounds, Domain};
+pub(crate) use fault::Fault;
+pub(crate) use num::Num;
+pub(crate) use path::Part;
+pub(crate) use print::{Contents, Typed, write_ron_fields};
+pub use roll::Roller;
+pub(crate) use types::{Case, Declared, Field, Fields, Kind, Named, Type, TypeId, Types};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Value {
+    /// An absent optional. A present one is its bare value.
+    #[default]
+    None,
+    Bool(bool),
+    Int(i64),
+    Num(Num),
+    /// Finite, and never negative zero.
+    Real(f64),
+    Text(Arc<str>),
+    Dice(Dice),
+    /// A case without a payload, or a table's row, by its position.
+    Case(u32),
+    Items(Arc<Items>),
+}
+
+/// A list, a record's fields, a case's payload, a sorted set, or a map's keys and values in turn, sorted by key.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Items {
+    tag: u32,
+    values: Vec<Value>,
+    /// The sum of the values' sizes. Shared parts count each time, as they do when compared or printed.
+    size: u64,
+}
+
+impl Value {
+    pub(crate) fn list(values: Vec<Value>) -> Self {
+        Self::tagged(0, values)
+    }
+
+    /// A case with its payload.
+    pub(crate) fn tagged(tag: u32, values: Vec<Value>) -> Self {
+        let size = values.iter().fold(0u64, |size, value| size.saturating_add(value.size()));
+        Self::Items(Arc::new(Items { tag, values, size }))
+    }
+
+    pub(crate) fn set(mut members: Vec<Value>) -> Self {
+        members.sort();
+        members.dedup();
+        Self::list(members)
+    }
+
+    /// A map of entries whose keys ascend.
+    pub(crate) fn map(entries: impl IntoIterator<Item = (Value, Value)>) -> Self {
+        Self::list(entries.into_iter().flat_map(<[Value; 2]>::from).collect())
+    }
+
+    pub(crate) fn items(&self) -> &[Value] {
+        match self {
+            Self::Items(items) => &items.values,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn entries(&self) -> &[[Value; 2]] {
+        self.items().as_chunks().0
+    }
+
+    /// The value that a map has for `key`.
+    pub(crate) fn get(&self, key: &Value) -> Option<&Value> {
+        let entries = self.entries();
+        entries.binary_search_by(|[other, _]| other.cmp(key)).ok().map(|index| &entries[index][1])
+    }
+
+    /// Which case of its enum this is.
+    pub(crate) fn tag(&self) -> Option<u32> {
+        match self {
+            Self::Case(tag) => Some(*tag),
+            Self::Items(items) => Some(items.tag),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_none(&self) -> bool {
+        matches!(self, Self::None)
+    }
+
+    /// An exact number as a fraction.
+    pub(crate) fn to_num(&self) -> Option<Num> {
+        match self {
+            Self::Int(int) => Some(Num::from(*int)),
+            Self::Num(num) => Some(num.clone()),
+            _ => None,
+        }
+    }
+
+    /// Appends to a list, in place if nothing shares it.
+    pub(crate) fn push(&mut self, value: Value) {
+        match self {
+            Self::Items(items) => {
+                let items = Arc::make_mut(items);
+                items.size = items.size.saturating_add(value.size());
+                items.values.push(value);
+            }
+            _ => *self = Self::list(vec![value]),
+        }
+    }
+
+    /// Roughly the machine words that it takes to visit the whole value.
+    pub(crate) fn size(&self) -> u64 {
+        let inner = match self {
+            Self::Num(num) => num.extra_words(),
+            Self::Text(text) => text.len() as u64 / 8,
+            Self::Dice(dice) => 2 * dice.terms().len() as u64,
+            Self::Items(items) => items.size,
+            _ => 0,
+        };
+        inner.saturating_add(1)
+    }
+}
+
+impl Ord for Value {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Case(a), Self::Case(b)) => a.cmp(b),
+            (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
+            (Self::Int(a), Self::Int(b)) => a.cmp(b),
+            (Self::Num(a), Self::Num(b)) => a.cmp(b),
+            (Self::Real(a), Self::Real(b)) => a.total_cmp(b),
+            (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            (Self::Dice(a), Self::Dice(b)) => a.canonical().cmp(&b.canonical()),
+            _ => (!self.is_none(), self.tag(), self.items()).cmp(&(!other.is_none(), other.tag(), other.items())),
+        }
+    }
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Value {}
