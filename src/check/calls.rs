@@ -1,0 +1,95 @@
+//! Calls: of the sheet's functions, of the library's, and of cases with payloads.
+
+use super::{Checker, ExprId, ExprKind, Role, RuleId, Target, library};
+use crate::diagnostic::{Diagnostic, wording};
+use crate::source::Span;
+use crate::syntax::ast::{self, ExprKind as Syntax};
+use crate::value::{Declared, Type};
+
+impl Checker<'_> {
+    pub(super) fn call(
+        &mut self,
+        callee: &ast::Expr,
+        arguments: &[ast::Expr],
+        hint: Option<&Type>,
+        span: &Span,
+    ) -> ExprId {
+        match &callee.kind {
+            Syntax::Name => self.call_by_name(&callee.span, arguments, span),
+            Syntax::Capitalised => self.case(None, &callee.span, Some(arguments), hint, span),
+            Syntax::Member { owner, name, .. } if matches!(owner.kind, Syntax::Capitalised) => {
+                self.case(Some(&owner.span), name, Some(arguments), None, span)
+            }
+            kind => {
+                let help = match kind {
+                    Syntax::Member { name, .. } => format!("functions are not methods: write `{}(value)`", name.text()),
+                    _ => "to multiply, write `*`".to_owned(),
+                };
+                self.reject(
+                    Diagnostic::new("not_a_function", "this is not a function")
+                        .label(&callee.span, "called here")
+                        .help(help),
+                    span,
+                )
+            }
+        }
+    }
+
+    /// A value hides no function: a sheet may name an input `count` and still call `count(...)`.
+    fn call_by_name(&mut self, name: &Span, arguments: &[ast::Expr], span: &Span) -> ExprId {
+        let rule = self.find_rule(name.text());
+        if let Some(function) = rule.filter(|&rule| self.program[rule].role == Role::Function) {
+            self.refer(name, Target::Rule(function));
+            return self.call_function(function, arguments, span);
+        }
+        if let Some(function) = library::find(name.text()) {
+            return self.call_library(function, arguments, span);
+        }
+        if rule.is_some() || self.scope.get(name.text()).is_some() {
+            let error = Diagnostic::new("not_a_function", format!("`{}` is a value, not a function", name.text()))
+                .label(name, "called here");
+            self.errors.push(error.help("read a map or a list with `[]`, and multiply with `*`"));
+        } else {
+            self.unknown_name(name, true);
+        }
+        self.abandon(arguments, span)
+    }
+
+    fn call_function(&mut self, function: RuleId, arguments: &[ast::Expr], span: &Span) -> ExprId {
+        let rule = &self.program[function];
+        if rule.parameters.len() != arguments.len() {
+            let (program, types) = (&*self.program, &self.program.types);
+            self.errors.push_with(|| {
+                let locals = rule.parameters.iter().map(|parameter| &program[parameter.local]);
+                let parameters: Vec<String> = locals
+                    .map(|local| format!("{}: {}", local.name.as_ref().map_or("_", Span::text), types.show(&local.ty)))
+                    .collect();
+                let error = wrong_count(
+                    rule.name.text(),
+                    &wording::counted(parameters.len(), "argument"),
+                    arguments.len(),
+                    span,
+                );
+                error.label(&rule.name, "declared here").help(format!(
+                    "call it as `{}({})`",
+                    rule.name.text(),
+                    parameters.join(", ")
+                ))
+            });
+            return self.abandon(arguments, span);
+        }
+        let mut values = Vec::new();
+        for (argument, parameter) in arguments.iter().zip(rule.parameters.clone()) {
+            values.push(self.check_declared(
+                argument,
+                &Declared { ty: self.program[parameter.local].ty.clone(), domain: parameter.domain },
+            ));
+        }
+        self.reads.push(function);
+        self.node(ExprKind::Call(function, values), self.program[function].ty.clone(), span)
+    }
+}
+
+pub(super) fn wrong_count(name: &str, wanted: &str, given: usize, span: &Span) -> Diagnostic {
+    Diagnostic::new("wrong_arguments", format!("`{name}` takes {wanted}")).label(span, format!("given {given}"))
+}

@@ -1,0 +1,76 @@
+//! Refuses, from tokens alone, what the parser should never be given: deep nesting, endless names and unclosed text.
+
+use super::token::{Kind, Token};
+use crate::diagnostic::{Diagnostic, wording};
+use crate::limits::{NAME_BYTES, NESTING};
+use crate::source::{Source, Span};
+
+pub(super) fn check(source: &Source, tokens: &[Token]) -> Result<(), Diagnostic> {
+    let text = source.text();
+    let word = |index: usize| tokens.get(index).map_or("", |token| token.text(text));
+    let capitalised = |index: usize| tokens.get(index).is_some_and(|token| token.kind == Kind::Capitalised);
+    // What the grammar is inside of: brackets, a type's `<`, an `if` before its `else`, and a `match` before its arms.
+    let mut open: Vec<&str> = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        check_token(source, tokens, index)?;
+        let (previous, innermost) = (index.wrapping_sub(1), open.last().copied());
+        match word(index) {
+            _ if matches!(word(previous), "." | "?.") => {}
+            "{" if innermost == Some("match")
+                && ends_operand(&tokens[previous], text)
+                && !(capitalised(previous) && (word(index + 2) == ":" || word(index + 1) == "}")) =>
+            {
+                open.pop();
+                open.push("{");
+            }
+            "(" | "[" | "{" => open.push(word(index)),
+            "if" | "match" if word(index + 1) != ":" => open.push(word(index)),
+            "<" if capitalised(previous) && capitalised(index + 1) => open.push("<"),
+            ">" | ">=" if innermost == Some("<") => drop(open.pop()),
+            "else" if innermost == Some("if") => drop(open.pop()),
+            ")" | "]" | "}" => open.truncate(open.iter().rposition(|opener| "([{".contains(opener)).unwrap_or(0)),
+            _ => {}
+        }
+        if open.len() > NESTING {
+            return Err(too_deep(&source.span(token.range.clone())));
+        }
+    }
+    Ok(())
+}
+
+fn ends_operand(token: &Token, text: &str) -> bool {
+    match token.kind {
+        Kind::Symbol | Kind::Keyword => matches!(token.text(text), ")" | "]" | "}" | "true" | "false" | "none"),
+        Kind::Text => token.text(text).ends_with('"'),
+        _ => true,
+    }
+}
+
+fn check_token(source: &Source, tokens: &[Token], index: usize) -> Result<(), Diagnostic> {
+    let range = tokens[index].range.clone();
+    match tokens[index].kind {
+        Kind::Name | Kind::Capitalised if range.len() > NAME_BYTES => {
+            let error = Diagnostic::new("limit", format!("this name is past the limit of {NAME_BYTES} bytes"));
+            Err(error.label(&source.span(range), "too long").help("choose a shorter name"))
+        }
+        Kind::UnclosedText => {
+            let line = source.line_range(source.line_of(range.start));
+            let start = source.text()[line.clone()].find('"').map_or(range.start, |quote| line.start + quote);
+            let curly = source.text()[start..line.end].find(['”', '“']).map(|at| source.span(start + at..start + at));
+            Err(curly.and_then(|span| wording::pasted_character(&span)).unwrap_or_else(|| {
+                let error = Diagnostic::new("syntax", "this text is never closed")
+                    .label(&source.span(start..line.end), "the line ends inside it");
+                error.help(
+                    "end text with `\"` on the line where it starts; write `\\n` for a new line and `\\{` for a brace",
+                )
+            }))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn too_deep(span: &Span) -> Diagnostic {
+    Diagnostic::new("limit", format!("this is nested past the limit of {NESTING} levels"))
+        .label(span, "one level too many")
+        .help("brackets, operators and `else if` each add a level; name a part with `let`, or use `sum` or `match`")
+}

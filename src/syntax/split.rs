@@ -1,0 +1,47 @@
+//! Finds where each declaration starts, even after one that is broken.
+
+use super::token::{self, DECLARATION_KEYWORDS, Kind, Token};
+
+/// The tokens of each declaration, without comments. None is empty.
+pub(super) fn declarations(text: &str) -> impl Iterator<Item = Vec<Token>> {
+    let mut tokens = token::scan(text).filter(|token| !token.is_comment()).peekable();
+    let mut first = tokens.next();
+    std::iter::from_fn(move || {
+        let mut declaration = vec![first.take()?];
+        let mut braces = 0usize;
+        while let Some(token) = tokens.next() {
+            if token.kind == Kind::Keyword && starts_declaration(text, &declaration, braces, &token, tokens.peek()) {
+                first = Some(token);
+                break;
+            }
+            match token.text(text) {
+                "{" => braces += 1,
+                "}" => braces = braces.saturating_sub(1),
+                _ => {}
+            }
+            declaration.push(token);
+        }
+        Some(declaration)
+    })
+}
+
+/// A keyword starts a declaration unless it is a field's name, a block's `let`, or misused as a name.
+fn starts_declaration(text: &str, before: &[Token], braces: usize, keyword: &Token, next: Option<&Token>) -> bool {
+    let word = keyword.text(text);
+    let previous = before.last().map_or("", |token| token.text(text));
+    let leads_on = next.is_none_or(|next| match next.kind {
+        Kind::Symbol => word == "require" && matches!(next.text(text), "(" | "-" | "[" | "{"),
+        Kind::Keyword => {
+            word == "require" || (keyword.range.start > 0 && text[..keyword.range.start].ends_with(['\n', '\r']))
+        }
+        _ => true,
+    });
+    match word {
+        _ if matches!(previous, "." | "?.") && keyword.range.start == before[before.len() - 1].range.end => false,
+        "extends" => leads_on && !(before.len() == 2 && before[0].text(text) == "sheet"),
+        "let" if braces > 0 && matches!(previous, "{" | ";") => false,
+        // An indented `let` in a block follows a forgotten `;`.
+        "let" if braces > 0 && !text[..keyword.range.start].ends_with(['\n', '\r']) => false,
+        _ => leads_on && DECLARATION_KEYWORDS.contains(&word),
+    }
+}
