@@ -1,0 +1,15 @@
+//! Reads RON into typed values. The sheet's types direct the reading, and every error points into the data.
+
+mod feeds;
+mod instance;
+mod node;
+pub(crate) mod path;
+mod read;
+mod scalar;
+mod screen;
+mod syntax_error;
+
+pub(crate) use feeds::{Filling, fill, table_rows};
+pub(crate) use instance::{locate, read_inputs};
+pub(crate) use node::{Node, Shape, parse, parse_setting};
+pub(crate) use read::Reader;

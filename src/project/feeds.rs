@@ -1,0 +1,88 @@
+//! Finds and parses the files that `from "path"` names.
+
+use std::collections::HashMap;
+
+use super::{Files, files};
+use crate::check::{Feed, Fills, Layer, Program};
+use crate::data::{self, Filling};
+use crate::diagnostic::{Diagnostic, Errors};
+use crate::source::Source;
+use crate::value::Case;
+
+pub(super) struct Feeds<'a> {
+    homes: &'a [&'a Files],
+    /// By the feed's name; a table's files are parsed while it is checked, and kept until its cells can be typed.
+    tables: HashMap<String, Filling>,
+    sources: Vec<Source>,
+}
+
+impl<'a> Feeds<'a> {
+    pub(super) fn new(homes: &'a [&'a Files]) -> Self {
+        Self { homes, tables: HashMap::new(), sources: Vec::new() }
+    }
+
+    pub(super) fn rows(&mut self, feed: &Feed, errors: &mut Errors) -> Option<Vec<Case>> {
+        let filling = self.filling(feed, errors)?;
+        let rows = data::table_rows(feed, &filling, errors)?;
+        self.tables.insert(feed.name.text().to_owned(), filling);
+        Some(rows)
+    }
+
+    /// Reads every table and constant into the program, and gives the files read.
+    pub(super) fn fill(mut self, program: &mut Program, errors: &mut Errors) -> Vec<Source> {
+        for index in 0..program.feeds.len() {
+            let filling = match &program.feeds[index] {
+                Feed { fills: Fills::Table(_), name, .. } => self.tables.remove(name.text()),
+                feed => self.filling(feed, errors),
+            };
+            filling.into_iter().for_each(|filling| data::fill(program, index, &filling, errors));
+        }
+        self.sources
+    }
+
+    fn filling(&mut self, feed: &Feed, errors: &mut Errors) -> Option<Filling> {
+        let mut whole = true;
+        let mut filling = Filling::new();
+        for layer in &feed.layers {
+            let sources = errors.take(self.sources(layer).map_err(|error| error.label(&layer.path, "named here")));
+            let nodes: Vec<_> = sources.iter().flatten().filter_map(|source| data::parse(source, errors)).collect();
+            whole &= sources.as_ref().is_some_and(|sources| sources.len() == nodes.len());
+            self.sources.extend(sources.into_iter().flatten());
+            filling.push(nodes);
+        }
+        whole.then_some(filling)
+    }
+
+    fn sources(&self, layer: &Layer) -> Result<Vec<Source>, Diagnostic> {
+        let (home, written) = (self.homes[layer.module], &layer.path);
+        let path = files::join("data", written.text())?;
+        let (folder, pattern) = path.rsplit_once('/').unwrap_or(("", &path));
+        if folder.contains('*') {
+            return Err(Diagnostic::new("bad_glob", "a `*` can stand only in the last part of a path")
+                .help("name the folder in full"));
+        }
+        if !pattern.contains('*') {
+            return home.read(&path).map(|source| vec![source]).map_err(|error| match error.code() {
+                "missing_file" => error
+                    .help("the path starts in the project's `data/`")
+                    .suggest(written, home.list("data", true).iter().filter_map(|path| path.strip_prefix("data/"))),
+                _ => error,
+            });
+        }
+        let paths: Vec<String> =
+            home.list(folder, false).into_iter().filter(|path| matches(pattern, &path[folder.len() + 1..])).collect();
+        if paths.is_empty() {
+            return Err(Diagnostic::new("missing_file", format!("no file matches `{}`", home.name(&path)))
+                .help("the path starts in the project's `data/`"));
+        }
+        paths.iter().map(|path| home.read(path)).collect()
+    }
+}
+
+/// Whether a name fits a pattern in which `*` stands for any text.
+fn matches(pattern: &str, name: &str) -> bool {
+    let mut pieces = pattern.split('*');
+    let (first, last) = (pieces.next().unwrap_or_default(), pieces.next_back().unwrap_or_default());
+    let middle = name.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    middle.and_then(|middle| pieces.try_fold(middle, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+}
