@@ -1,2 +1,5 @@
-//! The command.
-fn main() {}
+//! The `rulec` command.
+
+fn main() -> std::process::ExitCode {
+    rulec::run_command_line()
+}

@@ -1,0 +1,70 @@
+//! The `rulec` command. Each subcommand is a file with its arguments and a `run`.
+//!
+//! Results go to standard output and diagnostics to standard error. The status is 0 for success, 1 for errors in the user's
+//! files or values, and 2 for a wrong call.
+
+mod calc;
+mod check;
+mod eval;
+mod find;
+mod lock;
+mod output;
+mod parallel;
+mod report;
+mod workspace;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  rulec eval guard.ron                     print the guard's stat block
+  rulec eval guard.ron --set shield=false  the same guard without his shield
+  rulec calc 'floor(avg(2d8 + 2))'         work out an expression
+  rulec check                              find every error in rules/ and data/
+  rulec lock                               compare the rules with the printed books
+
+`rulec help COMMAND` tells more.";
+
+/// A rules language for tabletop games: store the primitives, derive the rest.
+#[derive(Parser)]
+#[command(name = "rulec", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Eval(eval::Arguments),
+    Check(check::Arguments),
+    Lock(lock::Arguments),
+    Calc(calc::Arguments),
+}
+
+impl Command {
+    fn run(&self) -> Result<()> {
+        match self {
+            Self::Eval(arguments) => eval::run(arguments),
+            Self::Check(arguments) => check::run(arguments),
+            Self::Lock(arguments) => lock::run(arguments),
+            Self::Calc(arguments) => calc::run(arguments),
+        }
+    }
+}
+
+/// The body of the `rulec` binary. It is no part of the library's interface.
+#[doc(hidden)]
+pub fn run_command_line() -> ExitCode {
+    match Arguments::parse().command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            report::error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}

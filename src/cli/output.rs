@@ -1,0 +1,98 @@
+//! Where results go: standard output, or a file that is written whole or not at all.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::report;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::render::style;
+
+const CLOSED_PIPE: &str = "closed_pipe";
+
+pub(super) struct Output {
+    sink: Sink,
+    colour: bool,
+}
+
+enum Sink {
+    Stream(BufWriter<Box<dyn Write>>),
+    /// Renamed over its target at the end.
+    File {
+        draft: BufWriter<NamedTempFile>,
+        target: PathBuf,
+    },
+}
+
+impl Output {
+    pub(super) fn stdout() -> Self {
+        Self { sink: Sink::Stream(BufWriter::new(Box::new(io::stdout()))), colour: report::wants_colour(&io::stdout()) }
+    }
+
+    /// `-o FILE`, or standard output without one.
+    pub(super) fn to(path: Option<&Path>) -> Result<Self> {
+        let Some(path) = path.filter(|path| *path != Path::new("-")) else { return Ok(Self::stdout()) };
+        let sink = sink(path).map_err(|error| unwritable(&path.display().to_string(), &error))?;
+        Ok(Self { sink, colour: false })
+    }
+
+    /// Writes text for people, which may hold the marks of [`style`] and anything that a user typed.
+    pub(super) fn styled(&mut self, text: &str) -> Result<()> {
+        self.exact(&style::finish(text, self.colour))
+    }
+
+    /// Writes text in a format that has done its own escaping.
+    pub(super) fn exact(&mut self, text: &str) -> Result<()> {
+        match &mut self.sink {
+            Sink::Stream(stream) => stream.write_all(text.as_bytes()).map_err(|error| unwritable("the output", &error)),
+            Sink::File { draft, target } => {
+                draft.write_all(text.as_bytes()).map_err(|error| unwritable(&target.display().to_string(), &error))
+            }
+        }
+    }
+
+    /// Without this, a file is left as it was.
+    pub(super) fn finish(self) -> Result<()> {
+        match self.sink {
+            Sink::Stream(mut stream) => stream.flush().map_err(|error| unwritable("the output", &error)),
+            Sink::File { draft, target } => {
+                let written = draft.into_inner().map_err(io::Error::from).and_then(|draft| Ok(draft.persist(&target)?));
+                written.map(drop).map_err(|error| unwritable(&target.display().to_string(), &error))
+            }
+        }
+    }
+}
+
+fn sink(path: &Path) -> io::Result<Sink> {
+    // A device or a pipe must be written to, not replaced.
+    let existing = path.metadata().ok();
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return Ok(Sink::Stream(BufWriter::new(Box::new(std::fs::File::create(path)?))));
+    }
+    let target = if existing.is_some() { path.canonicalize()? } else { path.to_owned() };
+    let folder = target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    // Made as any new file is, and not private as a temporary one would be.
+    let draft = tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
+    existing.map_or(Ok(()), |metadata| draft.as_file().set_permissions(metadata.permissions()))?;
+    Ok(Sink::File { draft: BufWriter::new(draft), target })
+}
+
+pub(super) fn unwritable(name: &str, error: &io::Error) -> Error {
+    let code = if error.kind() == io::ErrorKind::BrokenPipe { CLOSED_PIPE } else { "unwritable_file" };
+    Diagnostic::new(code, format!("cannot write {name}: {}", error.kind()))
+        .help("check that the folder exists, may be written to, and has room")
+        .into()
+}
+
+/// Whether the reader has merely gone, as `head` does.
+pub(super) fn is_closed_pipe(error: &Error) -> bool {
+    error.diagnostics().iter().all(|diagnostic| diagnostic.code() == CLOSED_PIPE)
+}
+
+/// Prints a whole result for people.
+pub(super) fn print(text: &str) -> Result<()> {
+    let mut output = Output::stdout();
+    output.styled(text)?;
+    output.finish()
+}

@@ -1,0 +1,41 @@
+//! Standard error: diagnostics, and notes.
+
+use std::io::{IsTerminal, Write};
+
+use miette::{GraphicalReportHandler, GraphicalTheme};
+
+use crate::diagnostic::{Diagnostic, Error, wording};
+
+/// Whether a stream should be coloured, by <https://no-color.org>.
+pub(super) fn wants_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+pub(super) fn error(error: &Error) {
+    error.diagnostics().iter().for_each(diagnostic);
+    match (error.count(), error.diagnostics().len()) {
+        (1, _) => {}
+        (count, shown) if count == shown => line(&wording::counted(count, "error")),
+        (count, shown) => line(&format!("{}; the first {shown} are shown", wording::counted(count, "error"))),
+    }
+}
+
+pub(super) fn diagnostic(diagnostic: &Diagnostic) {
+    let theme =
+        if wants_colour(&std::io::stderr()) { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let mut text = String::new();
+    // Lines are left for the terminal to wrap, so that a message can be searched for.
+    _ = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).render_report(&mut text, diagnostic);
+    line(&text.replacen("\n\n", "\n", 1));
+}
+
+pub(super) fn note(text: &str) {
+    line(&format!("note: {}", wording::harmless(text)));
+}
+
+pub(super) fn line(text: &str) {
+    // With standard error closed, there is no one left to tell.
+    _ = writeln!(std::io::stderr(), "{text}");
+}

@@ -1,0 +1,256 @@
+//! What every command that evaluates shares: the project, its house rules, its compiled sheets, and `--set`.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::find::{self, File, Found};
+use crate::data::{self, Node, Shape};
+use crate::diagnostic::{Diagnostic, Errors, Result};
+use crate::project::Project;
+use crate::render::{self, Template};
+use crate::sheet::{Evaluator, Instance, Sheet, argument};
+use crate::source::{Source, Span};
+
+#[derive(clap::Args, Clone, Default)]
+pub(super) struct ProjectOptions {
+    /// The project's folder [default: the nearest that holds rules/]
+    #[arg(long, value_name = "DIR")]
+    pub(super) root: Option<PathBuf>,
+    /// Switch on a house rule (repeats)
+    #[arg(long, value_name = "FILE")]
+    pub(super) with: Vec<PathBuf>,
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub(super) struct Options {
+    /// Change an input, as in `--set level=9` or `--set abilities.Dex=9` (repeats)
+    #[arg(long, value_name = "PATH=VALUE", value_parser = setting)]
+    pub(super) set: Vec<String>,
+    /// Use this sheet [default: the one that the data names]
+    #[arg(long, value_name = "NAME")]
+    pub(super) sheet: Option<String>,
+    #[command(flatten)]
+    pub(super) project: ProjectOptions,
+}
+
+fn setting(text: &str) -> Result<String, &'static str> {
+    if text.contains('=') { Ok(text.to_owned()) } else { Err("write PATH=VALUE, as in `level=9`") }
+}
+
+/// Compiles each sheet once, however many files and threads ask for it.
+pub(super) struct Workspace {
+    options: Options,
+    home: Project,
+    house_rules: Vec<(File, Source)>,
+    roots: Cache<PathBuf, Option<PathBuf>>,
+    sheets: Cache<(Option<PathBuf>, String), Result<Arc<Compiled>>>,
+}
+
+/// A sheet, its project, and what `eval` makes for it.
+pub(super) struct Compiled {
+    pub(super) project: Project,
+    pub(super) sheet: Sheet,
+    pub(super) evaluator: OnceLock<Result<Evaluator>>,
+    template: OnceLock<Result<Option<Template>>>,
+}
+
+/// A data file, read and with `--set` applied.
+pub(super) struct Loaded {
+    pub(super) compiled: Arc<Compiled>,
+    pub(super) instance: Instance,
+}
+
+struct Cache<K, V>(Mutex<HashMap<K, V>>);
+
+impl<K: Eq + std::hash::Hash, V: Clone> Cache<K, V> {
+    fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(make).clone()
+    }
+
+    fn values(&self) -> Vec<V> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).values().cloned().collect()
+    }
+}
+
+impl Workspace {
+    /// Its home is the project of `near`, a command's first file, if that has one; else the current folder's.
+    pub(super) fn new(options: &Options, near: Option<&Path>) -> Result<Self> {
+        let folder =
+            near.filter(|path| path.exists()).and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
+        let root = options
+            .project
+            .root
+            .clone()
+            .or_else(|| folder.and_then(find::root_above))
+            .or_else(|| find::root_above(Path::new(".")));
+        let home = root.map_or_else(|| Ok(Project::built_in()), Project::open)?;
+        let house_rule =
+            |path: &PathBuf| find::file(&home, path, "rules").and_then(|file| Ok((file.clone(), file.read()?)));
+        let house_rules = options.project.with.iter().map(house_rule).collect::<Result<_>>()?;
+        Ok(Self {
+            options: options.clone(),
+            home,
+            house_rules,
+            roots: Cache(Mutex::default()),
+            sheets: Cache(Mutex::default()),
+        })
+    }
+
+    /// The home project, with its house rules on.
+    pub(super) fn project(&self) -> Project {
+        self.with_house_rules(self.home.clone())
+    }
+
+    fn with_house_rules(&self, project: Project) -> Project {
+        self.house_rules.iter().fold(project, |project, (file, source)| {
+            let path = match file {
+                File::BuiltIn(path) => Some(path.clone()),
+                _ => file.path().and_then(|path| project.files().path_of(path)),
+            };
+            match path {
+                // By its path, so that another house rule's `use` of it means the same file.
+                Some(path) => project.with_house_rule(&format!("../{path}")),
+                None => {
+                    let home = file
+                        .path()
+                        .and_then(Path::parent)
+                        .and_then(find::root_above)
+                        .and_then(|root| Project::open(root).ok());
+                    project.with_loose_house_rule(source.clone(), home)
+                }
+            }
+        })
+    }
+
+    /// The data files that arguments name. A folder gives all that are under it.
+    pub(super) fn data_files(&self, arguments: &[PathBuf], errors: &mut Errors) -> Vec<Found> {
+        arguments
+            .iter()
+            .filter_map(|argument| errors.take(find::files(&self.home, argument, "data", ".ron")))
+            .flatten()
+            .collect()
+    }
+
+    /// The one data file that an argument names.
+    pub(super) fn load_one(&self, argument: &Path) -> Result<Loaded> {
+        let found = Found { file: find::file(&self.home, argument, "data")?, listed: false };
+        let loaded = Errors::default().or_some(self.load(&found)?)?;
+        self.refuse_idle_house_rules()?;
+        Ok(loaded)
+    }
+
+    /// `None` for a file in a folder that is no instance, such as a table.
+    pub(super) fn load(&self, found: &Found) -> Result<Option<Loaded>> {
+        let mut errors = Errors::default();
+        let Some(node) = data::parse(&found.file.read()?, &mut errors) else { return errors.or(None) };
+        if found.listed && node.name.is_none() && !matches!(node.shape, Shape::Fields(_)) {
+            return Ok(None);
+        }
+        let compiled = self.compiled_for(&found.file, &self.sheet_name(&node)?)?;
+        let instance = compiled.sheet.instance_from_node(&node, &mut errors);
+        errors.sort();
+        Ok(Some(Loaded { instance: self.apply_settings(errors.or_some(instance)?)?, compiled }))
+    }
+
+    fn sheet_name(&self, node: &Node) -> Result<Span> {
+        self.options.sheet.as_ref().map(|name| argument("--sheet", name)).or_else(|| node.name.clone()).ok_or_else(
+            || {
+                let error = Diagnostic::new("unknown_sheet", "this data does not say which sheet it is for")
+                    .label(&node.head(), "no name before this");
+                error.help("start it with the sheet's name, as in `Hero(...)`, or pass `--sheet`").into()
+            },
+        )
+    }
+
+    pub(super) fn apply_settings(&self, mut instance: Instance) -> Result<Instance> {
+        let mut errors = Errors::default();
+        for text in &self.options.set {
+            let (source, equals) = (Source::new("--set", text), text.find('=').unwrap_or(0));
+            errors.take(instance.set_text(&source.span(0..equals), &source.span(equals + 1..text.len())));
+        }
+        errors.or(instance)
+    }
+
+    /// A sheet of the home project.
+    pub(super) fn sheet(&self, name: &str) -> Result<Arc<Compiled>> {
+        self.compiled_for(&File::Stdin, &argument("--sheet", name))
+    }
+
+    /// The sheet named by `--sheet`, if any.
+    pub(super) fn chosen_sheet(&self) -> Result<Option<Arc<Compiled>>> {
+        self.options.sheet.as_ref().map(|name| self.sheet(name)).transpose()
+    }
+
+    fn compiled_for(&self, file: &File, name: &Span) -> Result<Arc<Compiled>> {
+        let folder = file.path().and_then(Path::parent).filter(|_| self.options.project.root.is_none());
+        let root = folder
+            .and_then(|folder| self.roots.get(folder.to_owned(), || find::root_above(folder)))
+            .filter(|root| Some(&**root) != self.home.files().folder());
+        self.sheets.get((root.clone(), name.text().to_owned()), || {
+            let project = self.with_house_rules(root.map_or_else(|| Ok(self.home.clone()), Project::open)?);
+            Ok(Arc::new(Compiled {
+                sheet: project.sheet_named_at(name)?,
+                project,
+                evaluator: OnceLock::new(),
+                template: OnceLock::new(),
+            }))
+        })
+    }
+
+    /// The sheets compiled so far.
+    pub(super) fn compiled(&self) -> Vec<Arc<Compiled>> {
+        self.sheets.values().into_iter().flatten().collect()
+    }
+
+    /// A house rule that changed none of the sheets used would otherwise do nothing, silently.
+    pub(super) fn refuse_idle_house_rules(&self) -> Result<()> {
+        let compiled = self.compiled();
+        let is_used = |rule: &Source| {
+            compiled
+                .iter()
+                .flat_map(|compiled| &compiled.sheet.identity().sources)
+                .any(|source| source.text() == rule.text())
+        };
+        let Some((_, idle)) = self.house_rules.iter().find(|(_, source)| !is_used(source)) else { return Ok(()) };
+        let header = crate::syntax::parse_header(idle).map_or_else(|| idle.span(0..0), |header| header.span);
+        let error = Diagnostic::new("idle_house_rule", format!("`{}` changes no sheet that is used here", idle.name()))
+            .label(&header, "it is for this sheet");
+        Err(error.help("name data of that sheet, or leave the house rule out").into())
+    }
+
+    /// An output must never replace something that the run reads.
+    pub(super) fn refuse_overwriting<'a>(
+        &self,
+        target: Option<&Path>,
+        files: impl IntoIterator<Item = &'a File>,
+    ) -> Result<()> {
+        let Some(real) = target.and_then(|target| target.canonicalize().ok()) else { return Ok(()) };
+        let is_target = |path: &Path| path.canonicalize().is_ok_and(|path| path == real);
+        let compiled = self.compiled();
+        let sources = compiled.iter().flat_map(|compiled| {
+            let template = compiled.template.get().and_then(|template| template.as_ref().ok()?.as_ref());
+            compiled.sheet.identity().sources.iter().chain(template.map(Template::source))
+        });
+        if !files.into_iter().filter_map(File::path).any(is_target)
+            && !sources.map(|source| Path::new(source.name())).any(is_target)
+        {
+            return Ok(());
+        }
+        let error = Diagnostic::new(
+            "overwrites_input",
+            format!("`{}` is read by this run, so it cannot be its output", target.unwrap_or(&real).display()),
+        );
+        Err(error.help("write to another file").into())
+    }
+}
+
+impl Compiled {
+    pub(super) fn text_template(&self) -> Result<Option<&Template>> {
+        self.template
+            .get_or_init(|| render::text_template(&self.project, &self.sheet))
+            .as_ref()
+            .map(Option::as_ref)
+            .map_err(Clone::clone)
+    }
+}

@@ -1,0 +1,65 @@
+//! Emphasis for a terminal.
+//!
+//! Text is styled with private-use marks, and [`finish`] turns them into escapes last, after masking every control
+//! character. So neither data nor a template can drive the terminal.
+
+use unicode_width::UnicodeWidthChar;
+
+use crate::diagnostic::wording;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Style {
+    Bold,
+    Dim,
+    Accent,
+    Good,
+}
+
+/// For each style, the mark and the escape that start it, then those that end it.
+const MARKS: [(char, &str); 8] = [
+    ('\u{10fff0}', "\x1b[1m"),
+    ('\u{10fff1}', "\x1b[22m"),
+    ('\u{10fff2}', "\x1b[2m"),
+    ('\u{10fff3}', "\x1b[22m"),
+    ('\u{10fff4}', "\x1b[31m"),
+    ('\u{10fff5}', "\x1b[39m"),
+    ('\u{10fff6}', "\x1b[32m"),
+    ('\u{10fff7}', "\x1b[39m"),
+];
+
+impl Style {
+    pub(crate) fn apply(self, text: &str) -> String {
+        format!("{}{text}{}", MARKS[2 * self as usize].0, MARKS[2 * self as usize + 1].0)
+    }
+}
+
+fn escape(character: char) -> Option<&'static str> {
+    MARKS.iter().find(|(mark, _)| *mark == character).map(|(_, escape)| *escape)
+}
+
+/// The columns that text takes.
+pub(crate) fn width(text: &str) -> usize {
+    text.chars().filter(|&character| escape(character).is_none()).map(|character| character.width().unwrap_or(0)).sum()
+}
+
+pub(crate) fn pad(text: &str, columns: usize) -> String {
+    text.to_owned() + &" ".repeat(columns.saturating_sub(width(text)))
+}
+
+pub(crate) fn pad_left(text: &str, columns: usize) -> String {
+    " ".repeat(columns.saturating_sub(width(text))) + text
+}
+
+/// Text ready for a terminal, or without `colour`, for a file.
+pub(crate) fn finish(text: &str, colour: bool) -> String {
+    let mut finished = String::with_capacity(text.len());
+    for character in text.replace("\r\n", "\n").chars() {
+        match character {
+            ' '..='~' | '\n' | '\t' => finished.push(character),
+            _ if let Some(escape) = escape(character) => finished.push_str(if colour { escape } else { "" }),
+            _ if wording::is_control(character) => finished.extend(character.escape_default()),
+            _ => finished.push(character),
+        }
+    }
+    finished
+}
