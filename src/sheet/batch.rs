@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::num::NonZero;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::evaluator::Plan;
@@ -15,6 +17,8 @@ use crate::value::Value;
 const LANES: usize = 64;
 /// A tape with more registers runs one lane at a time, since each lane needs its own.
 const WIDE_REGISTERS: usize = 16_384;
+/// Fewer rows are not worth a thread.
+const THREAD_ROWS: usize = 2048;
 
 /// Instances of one sheet, laid out for [`Evaluator::evaluate_batch`].
 ///
@@ -102,13 +106,6 @@ fn no_row(row: usize, rows: usize) -> Diagnostic {
         .help("rows are counted from 0")
 }
 
-/// An evaluator's room for batches, kept between them.
-#[derive(Clone, Default)]
-pub(super) struct Wide {
-    machine: Option<Machine<LANES>>,
-    columns: Columns,
-}
-
 #[derive(Clone, Default)]
 pub(super) struct Columns {
     pub(super) words: Vec<Vec<i64>>,
@@ -128,6 +125,14 @@ impl Columns {
         self.rows = 0;
     }
 
+    /// Moves in the rows that follow these.
+    fn absorb(&mut self, later: &mut Self) {
+        self.words.iter_mut().zip(&mut later.words).for_each(|(column, later)| column.append(later));
+        self.boxes.iter_mut().zip(&mut later.boxes).for_each(|(column, later)| column.append(later));
+        self.plain.extend(std::mem::take(&mut later.plain).into_iter().map(|(row, values)| (self.rows + row, values)));
+        self.rows += later.rows;
+    }
+
     /// Moves the results of the first `rows` lanes out of a machine.
     fn append<const N: usize>(&mut self, plan: &Plan, machine: &mut Machine<N>, rows: usize) {
         for (column, &register) in self.words.iter_mut().zip(&plan.optimised.result_words) {
@@ -140,45 +145,74 @@ impl Columns {
     }
 }
 
+/// One thread's room for batches, kept between them.
+#[derive(Clone, Default)]
+pub(super) struct Worker {
+    wide: Option<Machine<LANES>>,
+    narrow: Option<Machine<1>>,
+    columns: Columns,
+}
+
 impl Evaluator {
+    /// Lets [`evaluate_batch`](Self::evaluate_batch) share a large batch among up to this many threads. The default is 1.
+    pub fn set_threads(&mut self, threads: NonZero<usize>) {
+        self.threads = threads;
+    }
+
     /// Evaluates every row. A row that fails does not stop the others; this fails only if the batch is another sheet's.
     pub fn evaluate_batch(&mut self, batch: &Batch) -> Result<BatchResults<'_>> {
         if !batch.sheet.is(&self.sheet) {
             return Err(handle::foreign("batch").into());
         }
-        self.wide.columns.reset(&self.plan);
-        for (group, instances) in batch.instances.chunks(LANES).enumerate() {
-            if !self.run_group(batch, group, instances.len()) {
-                instances.iter().for_each(|instance| self.run_row(instance));
+        let threads = (batch.len() / THREAD_ROWS).clamp(1, self.threads.get());
+        let (groups, plan) = (batch.len().div_ceil(LANES), &*self.plan);
+        let share = |thread: usize| thread * groups / threads..(thread + 1) * groups / threads;
+        self.workers.resize_with(threads, Worker::default);
+        let (first, others) = self.workers.split_at_mut(1);
+        std::thread::scope(|scope| {
+            for (thread, worker) in (1..).zip(others.iter_mut()) {
+                scope.spawn(move || worker.run(plan, batch, share(thread)));
+            }
+            first[0].run(plan, batch, share(0));
+        });
+        others.iter_mut().for_each(|other| first[0].columns.absorb(&mut other.columns));
+        Ok(BatchResults { sheet: &self.sheet, plan: &self.plan, columns: &first[0].columns })
+    }
+}
+
+impl Worker {
+    fn run(&mut self, plan: &Plan, batch: &Batch, groups: Range<usize>) {
+        self.columns.reset(plan);
+        for group in groups {
+            let rows = group * LANES..batch.len().min((group + 1) * LANES);
+            if !self.run_group(plan, batch, rows.clone()) {
+                batch.instances[rows].iter().for_each(|instance| self.run_row(plan, instance));
             }
         }
-        Ok(BatchResults { sheet: &self.sheet, plan: &self.plan, columns: &self.wide.columns })
     }
 
-    fn run_group(&mut self, batch: &Batch, group: usize, rows: usize) -> bool {
-        let optimised = &self.plan.optimised;
+    fn run_group(&mut self, plan: &Plan, batch: &Batch, rows: Range<usize>) -> bool {
+        let optimised = &plan.optimised;
         if optimised.tape.registers() > WIDE_REGISTERS {
             return false;
         }
-        let machine = self.wide.machine.get_or_insert_with(|| Machine::new(&optimised.tape));
+        let machine = self.wide.get_or_insert_with(|| Machine::new(&optimised.tape));
         machine.reset();
-        let words = &batch.words[group * self.sheet.0.layout.words..];
+        let words = &batch.words[rows.start / LANES * batch.sheet.0.layout.words..];
         optimised.input_words.iter().for_each(|&word| machine.words[word as usize] = words[word as usize]);
-        let succeeded = optimised.run(machine, self.sheet.program(), &batch.inputs[group * LANES..][..rows]);
+        let succeeded = optimised.run(machine, batch.sheet.program(), &batch.inputs[rows.clone()]);
         if succeeded {
-            self.wide.columns.append(&self.plan, machine, rows);
+            self.columns.append(plan, machine, rows.len());
         }
         succeeded
     }
 
-    fn run_row(&mut self, instance: &Instance) {
-        if !self.run(instance) {
-            self.wide
-                .columns
-                .plain
-                .insert(self.wide.columns.rows, self.sheet.evaluate_plainly(instance, &self.plan.wanted));
+    fn run_row(&mut self, plan: &Plan, instance: &Instance) {
+        let machine = self.narrow.get_or_insert_with(|| Machine::new(&plan.optimised.tape));
+        if !plan.run(machine, instance) {
+            self.columns.plain.insert(self.columns.rows, instance.sheet.evaluate_plainly(instance, &plan.wanted));
         }
-        self.wide.columns.append(&self.plan, &mut self.machine, 1);
+        self.columns.append(plan, machine, 1);
     }
 }
 

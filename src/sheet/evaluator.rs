@@ -1,9 +1,10 @@
 //! Evaluates one instance: on the optimised tape, and if that gives up, again on the plain one.
 
 use std::fmt;
+use std::num::NonZero;
 use std::sync::Arc;
 
-use super::batch::Wide;
+use super::batch::Worker;
 use super::origin::Focus;
 use super::results::Store;
 use super::{Instance, Results, Sheet, failure, handle};
@@ -34,10 +35,11 @@ use crate::value::{Fault, Part, Value};
 pub struct Evaluator {
     pub(super) sheet: Sheet,
     pub(super) plan: Arc<Plan>,
-    pub(super) machine: Machine<1>,
+    machine: Machine<1>,
     /// The plain tape's values, when it had the last word.
     values: Vec<Value>,
-    pub(super) wide: Wide,
+    pub(super) workers: Vec<Worker>,
+    pub(super) threads: NonZero<usize>,
 }
 
 /// The values asked for, and the tape that gives them.
@@ -50,31 +52,36 @@ impl Plan {
     pub(super) fn new(sheet: &Sheet, wanted: Vec<RuleId>) -> Self {
         Self { optimised: Optimised::new(sheet.program(), &sheet.0.layout, &wanted), wanted }
     }
+
+    /// Whether the optimised tape succeeds on an instance of its sheet.
+    pub(super) fn run(&self, machine: &mut Machine<1>, instance: &Instance) -> bool {
+        machine.load(&instance.inputs);
+        self.optimised.run(machine, instance.sheet.program(), std::slice::from_ref(&instance.inputs))
+    }
 }
 
 impl Evaluator {
     pub(super) fn new(sheet: Sheet, plan: Arc<Plan>) -> Self {
-        Self { machine: Machine::new(&plan.optimised.tape), values: Vec::new(), wide: Wide::default(), sheet, plan }
+        Self {
+            machine: Machine::new(&plan.optimised.tape),
+            values: Vec::new(),
+            workers: Vec::new(),
+            threads: NonZero::<usize>::MIN,
+            sheet,
+            plan,
+        }
     }
 
     /// Checks the `require`s, and works out the values asked for.
     #[inline]
     pub fn evaluate(&mut self, instance: &Instance) -> Result<Results<'_>> {
-        let store = if self.run(instance) {
+        let store = if instance.sheet.is(&self.sheet) && self.plan.run(&mut self.machine, instance) {
             Store::Registers(&self.machine)
         } else {
             self.values = self.sheet.evaluate_plainly(instance, &self.plan.wanted)?;
             Store::Values(&self.values)
         };
         Ok(Results::borrowed(&self.sheet, &self.plan, store))
-    }
-
-    /// Whether the optimised tape succeeds.
-    pub(super) fn run(&mut self, instance: &Instance) -> bool {
-        instance.sheet.is(&self.sheet) && {
-            self.machine.load(&instance.inputs);
-            self.plan.optimised.run(&mut self.machine, self.sheet.program(), std::slice::from_ref(&instance.inputs))
-        }
     }
 }
 

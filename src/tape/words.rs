@@ -43,7 +43,9 @@ pub(super) fn run<const LANES: usize>(
         }
         WordOp::AddShift => map(to, [&lower[a], &lower[b]], |[a, b]| a.wrapping_add(b) >> bit),
         WordOp::MulAdd => map(to, [&lower[a], &lower[b], &lower[c]], |[a, b, c]| a.wrapping_mul(b).wrapping_add(c)),
-        WordOp::AddIfBit => map(to, [&lower[a], &lower[b], &lower[c]], |[a, b, c]| a.wrapping_add(c & -bit_of(b, bit))),
+        WordOp::AddIfBit => {
+            map(to, [&lower[a], &lower[b], &lower[c]], |[a, b, c]| a.wrapping_add(c & spread_bit(b, bit)))
+        }
     }
     true
 }
@@ -51,6 +53,12 @@ pub(super) fn run<const LANES: usize>(
 #[inline(always)]
 fn bit_of(word: i64, bit: u8) -> i64 {
     (word as u64 >> bit & 1) as i64
+}
+
+/// All ones if the bit is set. Written as a negated bit, it compiles to a branch that data makes unpredictable.
+#[inline(always)]
+fn spread_bit(word: i64, bit: u8) -> i64 {
+    word << (63 - bit) >> 63
 }
 
 #[inline(always)]

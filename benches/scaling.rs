@@ -1,0 +1,102 @@
+//! How the command's time and memory grow with the rules and with the creatures, and what it takes to start. Prints ratios.
+//!
+//! Memory is the peak that GNU `time` reports.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+const RULEC: &str = env!("CARGO_BIN_EXE_rulec");
+
+struct Cost {
+    milliseconds: f64,
+    mebibytes: f64,
+}
+
+/// The best time of `runs` for each command. They take turns, so that a busy moment does not fall on one alone.
+fn measure<const N: usize>(commands: [(&Path, &[&str]); N], runs: usize) -> [Cost; N] {
+    let mut costs = commands.map(|(folder, arguments)| {
+        let timed = Command::new("time")
+            .args(["-f", "%M", RULEC])
+            .args(arguments)
+            .current_dir(folder)
+            .stdout(Stdio::null())
+            .output();
+        let printed = String::from_utf8(timed.expect("GNU time is needed").stderr).unwrap();
+        Cost {
+            milliseconds: f64::INFINITY,
+            mebibytes: printed.lines().last().unwrap().parse::<f64>().unwrap() / 1024.0,
+        }
+    });
+    for _ in 0..runs {
+        for ((folder, arguments), cost) in commands.iter().zip(&mut costs) {
+            let start = Instant::now();
+            let status =
+                Command::new(RULEC).args(*arguments).current_dir(folder).stdout(Stdio::null()).status().unwrap();
+            cost.milliseconds = cost.milliseconds.min(start.elapsed().as_secs_f64() * 1000.0);
+            assert!(status.success());
+        }
+    }
+    costs
+}
+
+fn report(name: &str, [small, large]: [Cost; 2]) {
+    let cell = |a: f64, b: f64| format!("{a:.1} to {b:.1} ({:.1}x)", b / a);
+    println!(
+        "| {name} | {} | {} |",
+        cell(small.milliseconds, large.milliseconds),
+        cell(small.mebibytes, large.mebibytes)
+    );
+}
+
+/// A project in which each of `count` rules reads the one before.
+fn chain(count: usize) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let rules: String = (1..=count).map(|rule| format!("let r{rule} = max(r{} + 1, {rule}) - 1\n", rule - 1)).collect();
+    fs::create_dir(folder.path().join("rules")).unwrap();
+    fs::write(
+        folder.path().join("rules/chain.rules"),
+        format!("sheet Chain\ninput r0: Int\n{rules}output end = r{count}\n"),
+    )
+    .unwrap();
+    fs::write(folder.path().join("start.ron"), "Chain(r0: 1)").unwrap();
+    folder
+}
+
+/// A folder of `count` creatures: the shipped monsters, over and over.
+fn horde(count: usize) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let monsters = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/monsters").read_dir().unwrap();
+    let monsters: Vec<_> = monsters.map(|entry| entry.unwrap().path()).collect();
+    for (index, monster) in monsters.iter().cycle().take(count).enumerate() {
+        fs::copy(monster, folder.path().join(format!("{index}.ron"))).unwrap();
+    }
+    folder
+}
+
+fn main() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    println!("| From, to | Time, ms | Memory, MiB |\n|---|---|---|");
+    report("`--version`, `eval guard.ron`", measure([(root, &["--version"]), (root, &["eval", "guard.ron"])], 200));
+    let [short, long] = [10_000, 100_000].map(chain);
+    report(
+        "10,000 rules, 100,000",
+        measure([&short, &long].map(|folder| (folder.path(), &["eval", "start.ron"][..])), 7),
+    );
+    let [few, many] = [1000, 10_000].map(horde);
+    report(
+        "1,000 creatures, 10,000",
+        measure([&few, &many].map(|folder| (folder.path(), &["eval", ".", "--format", "json"][..])), 7),
+    );
+    let books = [
+        "eval",
+        "data/archetypes",
+        "data/monsters",
+        "data/srd51/archetypes",
+        "data/srd51/monsters",
+        "--format",
+        "json",
+    ];
+    report("`eval` of all 647 creatures, `lock`", measure([(root, &books), (root, &["lock"])], 7));
+}
