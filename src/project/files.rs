@@ -71,7 +71,7 @@ impl Files {
             || match &self.base {
                 Base::Nothing => false,
                 Base::Folder { real, .. } => real.join(path).symlink_metadata().is_ok(),
-                Base::BuiltIn => built_in(path).is_some_and(|(folder, rest)| folder.contains(rest)),
+                Base::BuiltIn => built_in_folder(path).is_some() || built_in_file(path).is_some(),
             }
     }
 
@@ -82,12 +82,7 @@ impl Files {
             (Some(source), _) if source.text().len() > FILE_BYTES => Err(file_too_large(&name, FILE_BYTES)),
             (Some(source), _) => Ok(source.clone()),
             (_, Base::Nothing) => Err(missing()),
-            (_, Base::BuiltIn) => {
-                let text = built_in(path)
-                    .and_then(|(folder, rest)| folder.get_file(rest)?.contents_utf8())
-                    .ok_or_else(missing)?;
-                Ok(Source::new(name, text))
-            }
+            (_, Base::BuiltIn) => Ok(Source::new(&name, built_in_file(path).ok_or_else(missing)?)),
             (_, Base::Folder { .. }) => read_file(&self.vouch(path)?.ok_or_else(missing)?, &name, FILE_BYTES),
         }
     }
@@ -145,9 +140,7 @@ impl Files {
                     .collect()
             }
             Base::BuiltIn => {
-                let folder = built_in(folder)
-                    .and_then(|(top, rest)| if rest.is_empty() { Some(top) } else { top.get_dir(rest) });
-                let entries = folder.into_iter().flat_map(Dir::entries);
+                let entries = built_in_folder(folder).into_iter().flat_map(Dir::entries);
                 entries
                     .filter_map(|entry| {
                         Some((entry.path().file_name()?.to_str()?.to_owned(), entry.as_dir().is_some()))
@@ -158,9 +151,17 @@ impl Files {
     }
 }
 
-fn built_in(path: &str) -> Option<(&'static Dir<'static>, &str)> {
-    let (top, rest) = path.split_once('/').unwrap_or((path, ""));
-    BUILT_IN.iter().find(|(name, _)| *name == top).map(|(_, folder)| (folder, rest))
+/// The built-in folder at `path`. `Dir`'s own search goes through every file.
+fn built_in_folder(path: &str) -> Option<&'static Dir<'static>> {
+    let mut names = path.split('/').filter(|name| !name.is_empty());
+    let top = names.next()?;
+    let (_, top) = BUILT_IN.iter().find(|(name, _)| *name == top)?;
+    names.try_fold(top, |folder, name| folder.dirs().find(|inner| inner.path().ends_with(name)))
+}
+
+fn built_in_file(path: &str) -> Option<&'static str> {
+    let (folder, name) = path.rsplit_once('/')?;
+    built_in_folder(folder)?.files().find(|file| file.path().ends_with(name))?.contents_utf8()
 }
 
 /// `path` as seen from the project's `folder`, without its `.` and `..`. Fails if it leaves the project.

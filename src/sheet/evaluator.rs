@@ -156,6 +156,6 @@ impl Sheet {
         if !instance.sheet.is(self) {
             return Err(handle::foreign("instance").into());
         }
-        Ok(Run::new(self.plain()?, self.program(), &instance.inputs))
+        Ok(Run::new(self.plain(), self.program(), &instance.inputs))
     }
 }

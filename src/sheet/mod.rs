@@ -23,9 +23,9 @@ pub use results::Results;
 use crate::check::{self, Program, RuleId};
 use crate::data::path;
 use crate::diagnostic::Result;
-use crate::limits;
+
 use crate::source::{Source, Span};
-use crate::tape::{Inputs, Layout, Plain};
+use crate::tape::{self, Inputs, Layout, Plain};
 use evaluator::Plan;
 
 /// Checked rules, ready to evaluate. Get one from [`Project::sheet`](crate::Project::sheet).
@@ -55,7 +55,7 @@ struct Compiled {
     layout: Layout,
     blank: Inputs,
     /// Lowered when first needed: most evaluations never need it.
-    plain: OnceLock<Result<Plain>>,
+    plain: OnceLock<Plain>,
     whole: OnceLock<Arc<Plan>>,
 }
 
@@ -73,20 +73,17 @@ impl Sheet {
     pub(crate) fn new(program: Program, identity: Identity) -> Result<Self> {
         let layout = Layout::new(&program);
         let blank = Inputs::blank(&program, &layout);
-        // An expression lowers to a handful of instructions, so only a huge sheet need be lowered to know that it fits.
-        let weight: u64 = program.rules.iter().map(|rule| u64::from(program[rule.body].weight)).sum();
-        let sheet = Self(Arc::new(Compiled {
+        if let Some(rule) = tape::overflowing_rule(&program) {
+            return Err(check::too_long(&program[rule].name).into());
+        }
+        Ok(Self(Arc::new(Compiled {
             program,
             identity,
             layout,
             blank,
             plain: OnceLock::new(),
             whole: OnceLock::new(),
-        }));
-        if weight > limits::INSTRUCTIONS as u64 / 8 {
-            sheet.plain()?;
-        }
-        Ok(sheet)
+        })))
     }
 
     /// The name in the sheet's header.
@@ -135,12 +132,8 @@ impl Sheet {
         &self.0.identity
     }
 
-    fn plain(&self) -> Result<&Plain> {
-        let lower = || {
-            Plain::new(self.program(), &self.0.layout)
-                .map_err(|rule| check::too_long(&self.program()[rule].name).into())
-        };
-        self.0.plain.get_or_init(lower).as_ref().map_err(Clone::clone)
+    fn plain(&self) -> &Plain {
+        self.0.plain.get_or_init(|| Plain::new(self.program(), &self.0.layout))
     }
 
     #[inline]

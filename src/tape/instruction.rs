@@ -35,6 +35,8 @@ pub(crate) enum Place {
     Boxed(u32),
     Constant(u32),
     Input(u32),
+    /// A field of the value in a boxed register, read where it lies.
+    Field(u32, u32),
 }
 
 /// Everything but [`Instruction::Word`] acts on the active lanes only.
@@ -47,6 +49,12 @@ pub(super) enum Instruction {
     },
     /// Runs an application, lane by lane.
     Apply(u32),
+    /// Copies an application's operand to its result, boxing or unboxing it.
+    Copy(u32),
+    IsNone {
+        to: u32,
+        of: Place,
+    },
     /// Appends an application's operands to its result, which is a list.
     Push(u32),
     /// Narrows the active lanes to those where `condition` holds, and jumps to the `Else` if there are none.
@@ -84,9 +92,9 @@ pub(super) enum Instruction {
         bits: u32,
     },
     GiveUp,
-    /// The plain tape's notes around each expression. `Leave` names an application whose result holds the value.
+    /// The plain tape's notes around each expression. `Leave` says where its value is.
     Enter(ExprId),
-    Leave(u32),
+    Leave(Place),
 }
 
 /// Integer arithmetic on every lane, active or not, so that it vectorises.

@@ -121,6 +121,14 @@ impl<const LANES: usize> Machine<LANES> {
                 Instruction::Apply(application) => {
                     self.apply(context, &tape.applications[application as usize], mask)?
                 }
+                Instruction::Copy(application) => {
+                    let Application { operands, result, .. } = &tape.applications[application as usize];
+                    self.copy(context, *result, operands[0], mask);
+                }
+                Instruction::IsNone { to, of } => {
+                    lanes(mask)
+                        .for_each(|lane| self.words[to as usize][lane] = self.read(context, of, lane).is_none().into());
+                }
                 Instruction::Push(application) => self.push(context, &tape.applications[application as usize], mask)?,
                 Instruction::If { condition, jump } => {
                     let holds = self.lanes_where(condition, |word| word != 0);
@@ -163,9 +171,8 @@ impl<const LANES: usize> Machine<LANES> {
                 Instruction::Guard { word, bits } => self.guard(word, self.words[bits as usize][0], mask)?,
                 Instruction::GiveUp => return Err(Fault::GaveUp),
                 Instruction::Enter(expr) => recorder.as_mut().map_or(Ok(()), |recorder| recorder.enter(expr))?,
-                Instruction::Leave(application) => {
-                    let value = self.read(context, tape.applications[application as usize].result, 0).into_owned();
-                    recorder.iter_mut().for_each(|recorder| recorder.leave(value.clone()));
+                Instruction::Leave(place) => {
+                    recorder.iter_mut().for_each(|recorder| recorder.leave(self.read(context, place, 0).into_owned()));
                 }
             }
         }
@@ -212,6 +219,17 @@ impl<const LANES: usize> Machine<LANES> {
     }
 
     #[inline(never)]
+    fn copy(&mut self, context: Context<'_>, to: Place, from: Place, mask: u64) {
+        for lane in lanes(mask) {
+            let value = self.read(context, from, lane);
+            match to {
+                Place::Word(register, unboxed) => self.words[register as usize][lane] = unboxed.encode(&value),
+                _ => self.write(to, lane, value.into_owned()),
+            }
+        }
+    }
+
+    #[inline(never)]
     fn push(&mut self, context: Context<'_>, application: &Application, mask: u64) -> Result<(), Fault> {
         let Place::Boxed(list) = application.result else { return Err(Fault::IllTyped) };
         for lane in lanes(mask) {
@@ -239,22 +257,25 @@ impl<const LANES: usize> Machine<LANES> {
         mask
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read<'a>(&'a self, context: Context<'a>, place: Place, lane: usize) -> Cow<'a, Value> {
         match place {
             Place::Word(register, unboxed) => Cow::Owned(unboxed.decode(self.words[register as usize][lane])),
             Place::Boxed(register) => Cow::Borrowed(&self.boxes[register as usize][lane]),
             Place::Constant(index) => Cow::Borrowed(&context.tape.constants[index as usize]),
+            Place::Field(register, position) => Cow::Borrowed(
+                self.boxes[register as usize][lane].items().get(position as usize).unwrap_or(&Value::None),
+            ),
             Place::Input(input) => Cow::Borrowed(&context.rows[lane].values[input as usize]),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(&mut self, place: Place, lane: usize, value: Value) {
         match place {
             Place::Word(register, unboxed) => self.words[register as usize][lane] = unboxed.encode(&value),
             Place::Boxed(register) => self.boxes[register as usize][lane] = value,
-            Place::Constant(_) | Place::Input(_) => {}
+            Place::Constant(_) | Place::Input(_) | Place::Field(..) => {}
         }
     }
 }

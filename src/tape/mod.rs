@@ -10,6 +10,7 @@
 
 mod inputs;
 mod instruction;
+mod length;
 mod lower;
 mod machine;
 mod run;
@@ -19,6 +20,7 @@ mod words;
 
 pub(crate) use inputs::{Inputs, Layout};
 pub(crate) use instruction::Shape;
+pub(crate) use length::overflowing_rule;
 pub(crate) use lower::{Optimised, Plain};
 pub(crate) use machine::Machine;
 pub(crate) use run::{Failure, Run};

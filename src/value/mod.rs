@@ -43,7 +43,7 @@ pub(crate) enum Value {
     Real(f64),
     Text(Arc<str>),
     Dice(Dice),
-    /// A case without a payload, or a table's row, by its position.
+    /// A case without a payload, or a table's row, by its position. An empty collection is `Case(0)`, and so costs nothing.
     Case(u32),
     Items(Arc<Items>),
 }
@@ -64,6 +64,9 @@ impl Value {
 
     /// A case with its payload.
     pub(crate) fn tagged(tag: u32, values: Vec<Value>) -> Self {
+        if values.is_empty() {
+            return Self::Case(tag);
+        }
         let size = values.iter().fold(0u64, |size, value| size.saturating_add(value.size()));
         Self::Items(Arc::new(Items { tag, values, size }))
     }

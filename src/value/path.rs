@@ -27,7 +27,7 @@ impl Value {
     /// A copy with `new` at `path`. The last step may add a key to a map; every other must exist.
     pub(crate) fn with(&self, path: &[Part], new: Value) -> Option<Value> {
         let Some((part, rest)) = path.split_first() else { return Some(new) };
-        let Self::Items(_) = self else { return None };
+        self.tag()?;
         let new = if rest.is_empty() { new } else { part.of(self)?.with(rest, new)? };
         let mut items = self.items().to_vec();
         match part {

@@ -8,6 +8,7 @@ use dashu_base::Gcd;
 use super::Lowerer;
 use super::operand::{Operand, Word};
 use crate::tape::Unboxed;
+use crate::tape::instruction::Instruction;
 use crate::value::ops::{CollectionOp, Comparison, NumberOp, Op};
 use crate::value::{Domain, Num, Type, Value};
 
@@ -40,6 +41,18 @@ impl Lowerer<'_> {
             }
             (Op::IsNone, [Operand::Word(_, unboxed)]) if !matches!(unboxed, Unboxed::OptionalCase(_)) => self.number(0),
             (Op::IsNone, [Operand::Ratio(..) | Operand::Parts(_)]) => self.number(0),
+            (Op::IsNone, [Operand::Boxed(of)]) => {
+                let to = self.new_word(0);
+                self.emit(Instruction::IsNone { to, of: *of });
+                Word::any(to, Unboxed::Bool)
+            }
+            (
+                Op::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual)),
+                [optional, Operand::Constant(Value::None)],
+            ) if self.unboxed(from).is_none() => {
+                let is_none = self.test(&Op::IsNone, std::slice::from_ref(optional), from)?;
+                if *comparison == Comparison::Equal { is_none } else { self.not(is_none) }
+            }
             (Op::Compare(comparison), [_, _]) => {
                 let words = self.comparable(operands, from)?;
                 self.compare(*comparison, words[0], words[1])

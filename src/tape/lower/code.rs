@@ -71,7 +71,7 @@ pub(super) fn is_speculable<'a>(pieces: impl IntoIterator<Item = &'a Vec<Instruc
 
 impl Lowerer<'_> {
     pub(super) fn emit(&mut self, instruction: Instruction) {
-        self.emitted += usize::from(!matches!(instruction, Instruction::Enter(_) | Instruction::Leave(_)));
+        self.emitted += 1;
         self.code.push(instruction);
     }
 

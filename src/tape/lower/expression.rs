@@ -12,7 +12,7 @@ use crate::value::{Domain, Type, Value};
 
 impl Lowerer<'_> {
     pub(super) fn lower(&mut self, expr: ExprId) -> Operand {
-        if self.emitted > limits::INSTRUCTIONS {
+        if self.optimising() && self.emitted > limits::INSTRUCTIONS {
             return self.give_up();
         }
         if self.optimising() {
@@ -24,7 +24,7 @@ impl Lowerer<'_> {
         self.emit(Instruction::Enter(expr));
         let value = self.lower_form(expr);
         let place = self.place(&value);
-        self.emit_application(Instruction::Leave, Op::Retype, &[], place);
+        self.emit(Instruction::Leave(place));
         Self::held(place)
     }
 

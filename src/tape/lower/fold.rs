@@ -75,10 +75,16 @@ impl Lowerer<'_> {
         }
         let table = Table::of(operands).filter(|table| self.expand(table.rows * operands.len() / 8))?;
         let (mut column, mut dearest) = (Vec::with_capacity(table.rows), (0, 0));
+        let mut values = Vec::with_capacity(operands.len());
         for row in 0..table.rows {
-            let values: Option<Vec<Value>> = (0..operands.len()).map(|operand| table.cell(operand, row)).collect();
-            let (result, (steps, bytes)) = values
-                .map_or((Err(Fault::IllTyped), (0, 0)), |values| self.compute(op, &values.iter().collect::<Vec<_>>()));
+            values.clear();
+            values.extend((0..operands.len()).map_while(|operand| table.cell(operand, row)));
+            let (result, (steps, bytes)) = match &values[..] {
+                _ if values.len() < operands.len() => (Err(Fault::IllTyped), (0, 0)),
+                [a] => self.compute(op, &[a]),
+                [a, b] => self.compute(op, &[a, b]),
+                many => self.compute(op, &many.iter().collect::<Vec<_>>()),
+            };
             dearest = (steps.max(dearest.0), bytes.max(dearest.1));
             column.push(match result {
                 Ok(value) => Some(value),

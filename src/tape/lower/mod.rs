@@ -24,7 +24,7 @@ use super::machine::Context;
 use super::{Inputs, Layout, Machine};
 use crate::check::{Program, Role, RuleId};
 use crate::graph::{Demand, Graph};
-use crate::limits;
+
 use crate::value::Budget;
 use code::{Known, Toll};
 use operand::Operand;
@@ -55,17 +55,11 @@ pub(crate) struct Optimised {
 }
 
 impl Plain {
-    /// Fails with the rule at which the tape grows too long.
-    pub(crate) fn new(program: &Program, layout: &Layout) -> Result<Self, RuleId> {
+    pub(crate) fn new(program: &Program, layout: &Layout) -> Self {
         let mut lowerer = Lowerer::new(program, layout, None);
         let mut routines = vec![None; program.rules.len()];
-        for &rule in &program.order {
-            routines[rule.0] = Some(lowerer.plain_rule(rule));
-            if lowerer.emitted > limits::INSTRUCTIONS {
-                return Err(rule);
-            }
-        }
-        Ok(Self { tape: lowerer.link(&[]).0, routines: routines.into_iter().flatten().collect() })
+        program.order.iter().for_each(|&rule| routines[rule.0] = Some(lowerer.plain_rule(rule)));
+        Self { tape: lowerer.link(&[]).0, routines: routines.into_iter().flatten().collect() }
     }
 }
 

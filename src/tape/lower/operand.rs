@@ -132,7 +132,7 @@ impl Lowerer<'_> {
             _ => {
                 let register = self.new_word(0);
                 self.emit_application(
-                    Instruction::Apply,
+                    Instruction::Copy,
                     Op::Retype,
                     std::slice::from_ref(operand),
                     Place::Word(register, unboxed),
@@ -152,7 +152,7 @@ impl Lowerer<'_> {
             (_, Operand::Parts(parts)) => {
                 self.emit_application(Instruction::Apply, Op::Build(parts.tag), &parts.items, to)
             }
-            _ => self.emit_application(Instruction::Apply, Op::Retype, std::slice::from_ref(operand), to),
+            _ => self.emit_application(Instruction::Copy, Op::Retype, std::slice::from_ref(operand), to),
         }
     }
 }

@@ -23,6 +23,13 @@ impl Lowerer<'_> {
         let result = match (op, operands) {
             (Op::Build(tag), _) => self.assemble_later(*tag, operands.to_vec())?,
             (Op::Field(position), [Operand::Parts(parts)]) => return parts.items.get(*position).cloned(),
+            (Op::Field(position), [Operand::Boxed(Place::Boxed(record))]) => {
+                let field = Operand::Boxed(Place::Field(*record, *position as u32));
+                return Some(match self.unboxed(to) {
+                    Some(unboxed) => Operand::Word(self.word(&field, unboxed), unboxed),
+                    None => field,
+                });
+            }
             (Op::IsCase(tag), [Operand::Parts(parts)]) => {
                 return Some(Operand::Constant(Value::Bool(parts.tag == *tag)));
             }
