@@ -66,3 +66,7 @@ pub use lock::LockReport;
 pub use project::Project;
 pub use sheet::{Batch, BatchResults, Evaluator, Input, Instance, Output, Results, Scalar, Sheet};
 pub use value::{Dice, Roller};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;
