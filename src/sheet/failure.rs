@@ -121,7 +121,7 @@ impl Scene<'_> {
                 let (value, bounds) = self.breach().unwrap_or_default();
                 say(
                     "out_of_domain",
-                    format!("this must be {bounds}, but is {value}"),
+                    format!("{} must be {bounds}, but is {value}", self.bounded()),
                     "correct the number, or widen the domain in the rules",
                 )
             }
@@ -188,6 +188,17 @@ impl Scene<'_> {
     fn breach(&self) -> Option<(String, String)> {
         let (value, bounds) = self.domain()?.breach(self.operand(0)?.value)?;
         Some((self.program.types.typed(&Type::Num, value).brief(), bounds.in_words()))
+    }
+
+    /// What has the domain: a parameter by name, since its caller wrote only a number.
+    fn bounded(&self) -> String {
+        let parameter = || {
+            let &[.., call, check] = self.failure.open.as_slice() else { return None };
+            let ExprKind::Call(function, arguments) = &self.expr(call).kind else { return None };
+            let position = arguments.iter().position(|&argument| argument == self.trace[check].expr)?;
+            self.program[self.program[*function].parameters[position].local].name.as_ref()
+        };
+        parameter().map_or_else(|| "this".to_owned(), |name| format!("`{}`", name.text()))
     }
 
     fn domain(&self) -> Option<&crate::value::Domain> {
