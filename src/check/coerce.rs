@@ -27,7 +27,7 @@ fn widening(from: &Type, to: &Type) -> Option<Widening> {
     }
 }
 
-pub(super) fn fits(from: &Type, to: &Type) -> bool {
+pub(crate) fn fits(from: &Type, to: &Type) -> bool {
     widening(from, to).is_some()
 }
 

@@ -16,7 +16,7 @@ impl Checker<'_> {
         match &expr.kind {
             Syntax::Literal(value) => self.constant(value.clone(), literal_type(value), span),
             Syntax::Text(parts) => self.text(parts, span),
-            Syntax::Name => self.name(span),
+            Syntax::Name => self.name(span, hint),
             Syntax::Capitalised => self.case(None, span, None, hint, span),
             Syntax::Group(inner) => self.infer(inner, hint),
             Syntax::Negate(operand) => self.negate(operand, span),
@@ -57,7 +57,7 @@ impl Checker<'_> {
         self.apply(Op::Text, pieces, Type::Text, span)
     }
 
-    fn name(&mut self, name: &Span) -> ExprId {
+    fn name(&mut self, name: &Span, hint: Option<&Type>) -> ExprId {
         if let Some(local) = self.scope.get(name.text()) {
             self.refer(name, Target::Local(local));
             return self.read_local(local, name);
@@ -78,7 +78,10 @@ impl Checker<'_> {
                 self.reads.push(rule);
                 self.node(ExprKind::Rule(rule), self.program[rule].ty.clone(), name)
             }
-            None => self.unknown_name(name, false),
+            None => {
+                self.note_value_gap(name, hint);
+                self.unknown_name(name, false)
+            }
         }
     }
 

@@ -11,6 +11,7 @@ mod collections;
 mod coverage;
 mod declare;
 mod expression;
+mod gap;
 pub(crate) mod library;
 mod literal;
 mod names;
@@ -28,6 +29,7 @@ mod types;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+pub(crate) use gap::Gap;
 pub(crate) use names::Viewer;
 pub(crate) use overrides::unordered;
 pub(crate) use program::*;

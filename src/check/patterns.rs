@@ -52,6 +52,7 @@ impl Checker<'_> {
     }
 
     fn typed_pattern(&mut self, written: &ast::Pattern, ty: &Type) -> Pattern {
+        self.note_pattern_gap(written, ty);
         match (&written.kind, ty) {
             (_, Type::Unknown) => self.unknown_pattern(written),
             (PatternKind::Name, _) if written.span.text() == "_" => Pattern::Any,

@@ -38,6 +38,7 @@ pub(crate) struct Program {
     pub(crate) data: Vec<Value>,
     /// Each use of a name, for an editor.
     pub(crate) references: Vec<(Span, Target)>,
+    pub(crate) gap: Option<super::Gap>,
     pub(super) names: Names,
     /// The cases of each enum that some rule goes through, shared by all that do.
     pub(super) case_lists: HashMap<Type, Value>,

@@ -69,6 +69,7 @@ impl Checker<'_> {
             return self.case(Some(&owner.span), name, None, None, span);
         }
         let owner = self.infer(owner, None);
+        self.note_member_gap(name, owner);
         match (self.ty(owner), safe) {
             (Type::Optional(_), true) => self.unless_none(owner, span, |checker, present| {
                 let field = checker.field(present, name, span);

@@ -9,7 +9,7 @@ use crate::source::Span;
 use crate::syntax::ast::TypeName;
 use crate::value::{Declared, Domain, Type};
 
-pub(super) const BUILT_IN: [&str; 9] = ["Int", "Num", "Real", "Bool", "Text", "Dice", "List", "Set", "Map"];
+pub(crate) const BUILT_IN: [&str; 9] = ["Int", "Num", "Real", "Bool", "Text", "Dice", "List", "Set", "Map"];
 
 impl Checker<'_> {
     pub(super) fn declared(&mut self, written: &TypeName) -> Declared {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::report;
 use crate::diagnostic::{Diagnostic, Result, wording};
 use crate::limits::FILE_BYTES;
+use crate::project::look_up::{self, file_name, look_up};
 use crate::project::{Files, Project, files};
 use crate::source::Source;
 
@@ -45,7 +46,7 @@ impl File {
 /// The nearest folder that holds `rules/`, at or above `folder`. It is relative to the current folder where that is short.
 pub(super) fn root_above(folder: &Path) -> Option<PathBuf> {
     let real = Path::new(".").join(folder).canonicalize().ok()?;
-    let root = real.ancestors().find(|folder| folder.join("rules").is_dir())?;
+    let root = look_up::root_above(&real)?;
     let here = Path::new(".").canonicalize().unwrap_or_default();
     Some(match (root.strip_prefix(&here), here.strip_prefix(root)) {
         (Ok(below), _) => Path::new(".").join(below),
@@ -105,28 +106,4 @@ pub(super) fn under(files: &Files, folder: &str, extension: &str) -> Result<Vec<
         Ok(Found { file: File::of(files, path), listed: true })
     };
     paths.map(found).collect()
-}
-
-/// A path with folders is taken under `folder`, or as it is. Of the files with a bare name, the shallowest wins.
-fn look_up(files: &Files, name: &str, folder: &str) -> Result<Option<String>> {
-    let starts = if name.contains('/') || name == folder { &[folder, ""][..] } else { &[folder] };
-    if let Some(path) = starts.iter().filter_map(|start| files::join(start, name).ok()).find(|path| files.exists(path))
-    {
-        return Ok(Some(path));
-    }
-    let mut paths: Vec<String> = files.list(folder, true).into_iter().filter(|path| file_name(path) == name).collect();
-    let depth = |path: &String| path.matches('/').count();
-    let shallowest = paths.iter().map(depth).min();
-    paths.retain(|path| Some(depth(path)) == shallowest);
-    if paths.len() > 1 {
-        let names = wording::list(paths.iter().map(|path| files.name(path)), "or");
-        return Err(Diagnostic::new("ambiguous_file", format!("`{name}` could be {names}"))
-            .help("give its folder too")
-            .into());
-    }
-    Ok(paths.pop())
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }

@@ -80,7 +80,7 @@ impl<'a> Feeds<'a> {
 }
 
 /// Whether a name fits a pattern in which `*` stands for any text.
-fn matches(pattern: &str, name: &str) -> bool {
+pub(crate) fn matches(pattern: &str, name: &str) -> bool {
     let mut pieces = pattern.split('*');
     let (first, last) = (pieces.next().unwrap_or_default(), pieces.next_back().unwrap_or_default());
     let middle = name.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));

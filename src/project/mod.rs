@@ -3,6 +3,7 @@
 mod catalogue;
 mod feeds;
 pub(crate) mod files;
+pub(crate) mod look_up;
 mod modules;
 
 use std::path::Path;

@@ -135,6 +135,19 @@ impl Sheet {
             .or_else(|failure| failure::report(instance, run.trace(), &[failure]).map(|()| Value::None))
     }
 
+    /// The value of each rule that has one, without running the `require`s. They share one evaluation's budget.
+    pub(crate) fn evaluate_each(&self, instance: &Instance, rules: &[RuleId]) -> Result<Vec<(RuleId, Value)>> {
+        let (mut run, mut values) = (self.start(instance)?, Vec::new());
+        for &rule in rules {
+            match run.evaluate(rule, None) {
+                Ok(value) => values.push((rule, value)),
+                Err(Failure { fault: Fault::TooManySteps | Fault::TooMuchMemory, .. }) => break,
+                Err(_) => {}
+            }
+        }
+        Ok(values)
+    }
+
     /// The expression that made the part at `path` of a rule's value, or of a function's for `arguments`.
     pub(crate) fn formula_of(
         &self,
