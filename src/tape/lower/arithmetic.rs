@@ -28,8 +28,8 @@ impl Lowerer<'_> {
             }
             _ => truth(self.test(op, operands, from)?),
         };
-        // Comparing two sets is the dearest of these.
-        self.toll.add(64, 0);
+        // Comparing two sets is the dearest of these. Integers get their true cost, or a long sheet would give up for nothing.
+        self.toll.add(if *from == Type::Int { 1 } else { 64 }, 0);
         Some(result)
     }
 
