@@ -54,6 +54,8 @@ mod project;
 
 mod lock;
 #[cfg(feature = "cli")]
+mod odds;
+#[cfg(feature = "cli")]
 mod render;
 
 #[cfg(feature = "cli")]

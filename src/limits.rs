@@ -32,6 +32,15 @@ pub(crate) const EVALUATION_BYTES: u64 = 64 << 20;
 /// The dice in one roll.
 pub(crate) const ROLLED_DICE: u64 = 1_000_000;
 
+/// The dice whose odds are worked out.
+pub(crate) const ODDS_DICE: u64 = 1000;
+
+/// The totals that those dice can have.
+pub(crate) const ODDS_OUTCOMES: u64 = 10_000;
+
+/// The rows of one `rulec table`.
+pub(crate) const TABLE_ROWS: usize = 10_000_000;
+
 /// The errors kept from one job. Later ones are only counted.
 pub(crate) const REPORTED_ERRORS: usize = 100;
 

@@ -7,13 +7,16 @@ use super::workspace::{Options, Workspace};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::sheet::Expression;
 use crate::source::Source;
-use crate::value::Value;
+use crate::value::{Dice, Value};
 
 const EXAMPLES: &str = "\
 Examples:
   rulec calc 'floor(avg(2d8 + 2))'
   rulec calc 'hp / ac' guard.ron
   rulec calc 'cross_class_max(4)' --sheet D20";
+
+/// How messages name the expression.
+const SOURCE: &str = "<expression>";
 
 /// Evaluate an expression, and print its bare value
 #[derive(clap::Args)]
@@ -41,6 +44,34 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 }
 
 impl Calculation {
+    /// The expression's value, which must be dice or a whole number.
+    pub(super) fn dice(&self) -> Result<Dice> {
+        let (expression, value) = match self.evaluate() {
+            // A formula needs `1d20`, but at the table everyone says `d20`.
+            Err(error)
+                if error
+                    .diagnostics()
+                    .iter()
+                    .all(|error| error.location().is_some_and(|(file, ..)| file == SOURCE))
+                    && let Some(dice) = Dice::parse(&self.expression) =>
+            {
+                return Ok(dice);
+            }
+            outcome => outcome?,
+        };
+        match value {
+            Value::Dice(dice) => Ok(dice),
+            Value::Int(number) => Ok(Dice::flat(number)),
+            _ => Err(Diagnostic::new(
+                "type_mismatch",
+                format!("expected dice, found `{}`", expression.typed(&value).brief()),
+            )
+            .label(&Source::new(SOURCE, &self.expression).whole(), "not dice")
+            .help("give dice, such as `2d6 + 1`, or a value of the sheet that is dice")
+            .into()),
+        }
+    }
+
     pub(super) fn evaluate(&self) -> Result<(Expression, Value)> {
         let workspace = Workspace::new(&self.options, self.file.as_deref())?;
         let instance = match &self.file {
@@ -56,22 +87,20 @@ impl Calculation {
                 .help("name a data file, or a sheet with `--sheet`")
                 .into());
         }
-        let expression = Expression::new(
-            instance.as_ref().map(|instance| instance.sheet()),
-            &Source::new("<expression>", &self.expression),
-        )
-        .map_err(|error| {
-            let lacks_sheet = |error: &Diagnostic| {
-                instance.is_none() && error.code().starts_with("unknown_") && error.quick_fix().is_none()
-            };
-            error.map(|error| {
-                if lacks_sheet(&error) {
-                    error.help("to use a sheet's names, give a data file or `--sheet NAME`")
-                } else {
-                    error
-                }
-            })
-        })?;
+        let expression =
+            Expression::new(instance.as_ref().map(|instance| instance.sheet()), &Source::new(SOURCE, &self.expression))
+                .map_err(|error| {
+                    let lacks_sheet = |error: &Diagnostic| {
+                        instance.is_none() && error.code().starts_with("unknown_") && error.quick_fix().is_none()
+                    };
+                    error.map(|error| {
+                        if lacks_sheet(&error) {
+                            error.help("to use a sheet's names, give a data file or `--sheet NAME`")
+                        } else {
+                            error
+                        }
+                    })
+                })?;
         let value = expression.evaluate(instance.as_ref())?;
         Ok((expression, value))
     }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::find::{self, Found};
-use super::workspace::{Options, ProjectOptions, Workspace};
+use super::watch::Watch;
+use super::workspace::{Options, Workspace};
 use super::{output, parallel, report};
 use crate::diagnostic::{Diagnostic, Errors, Result, wording};
 use crate::project::{Analysis, Catalogue, Project};
@@ -14,6 +15,7 @@ use crate::syntax;
 const EXAMPLES: &str = "\
 Examples:
   rulec check
+  rulec check --watch
   rulec check rules/srd.rules my_monsters/";
 
 /// Compile the rules and validate the data, reporting every error
@@ -24,7 +26,9 @@ pub(super) struct Arguments {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    project: ProjectOptions,
+    watch: Watch,
+    #[command(flatten)]
+    options: Options,
 }
 
 struct Checker {
@@ -36,8 +40,11 @@ struct Checker {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let options = Options { project: arguments.project.clone(), ..Options::default() };
-    let workspace = Workspace::new(&options, arguments.paths.first().map(PathBuf::as_path))?;
+    arguments.watch.run(&arguments.options.project, &arguments.paths, None, || run_once(arguments))
+}
+
+fn run_once(arguments: &Arguments) -> Result<()> {
+    let workspace = Workspace::new(&arguments.options, arguments.paths.first().map(PathBuf::as_path))?;
     let mut checker =
         Checker { project: workspace.project(), workspace, errors: Errors::default(), sources: HashSet::new() };
     if arguments.paths.is_empty() && checker.project.files().is_built_in() {

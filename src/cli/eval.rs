@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::output::Output;
 use super::parallel;
+use super::watch::Watch;
 use super::workspace::{Loaded, Options, Workspace};
 use crate::diagnostic::{Diagnostic, Errors, Result};
 use crate::render;
@@ -31,6 +32,8 @@ pub(super) struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    watch: Watch,
+    #[command(flatten)]
     options: Options,
 }
 
@@ -43,6 +46,12 @@ enum Format {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    arguments
+        .watch
+        .run(&arguments.options.project, &arguments.files, arguments.output.as_deref(), || run_once(arguments))
+}
+
+fn run_once(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::new(&arguments.options, arguments.files.first().map(PathBuf::as_path))?;
     let mut errors = Errors::default();
     let files = workspace.data_files(&arguments.files, &mut errors);

@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::workspace::{Options, ProjectOptions, Workspace};
+use super::output::TextOrJson;
+use super::progress::Progress;
+use super::watch::Watch;
+use super::workspace::{self, Options, ProjectOptions, Workspace};
 use super::{find, output, report};
 use crate::diagnostic::{Result, wording};
 use crate::limits::grouped;
-use crate::lock::LockReport;
+use crate::lock::{Hooks, LockReport};
 use crate::render;
 
 const EXAMPLES: &str = "\
@@ -23,37 +26,49 @@ pub(super) struct Arguments {
     files: Vec<PathBuf>,
     /// `json` is one object of counts
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: TextOrJson,
+    /// Change an input of every data file (repeats)
+    #[arg(long, value_name = "PATH=VALUE", value_parser = workspace::setting)]
+    set: Vec<String>,
+    #[command(flatten)]
+    watch: Watch,
     #[command(flatten)]
     project: ProjectOptions,
 }
 
-#[derive(clap::ValueEnum, Clone, Copy, Default)]
-enum Format {
-    #[default]
-    Text,
-    Json,
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    arguments.watch.run(&arguments.project, &arguments.files, None, || run_once(arguments))
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let options = Options { project: arguments.project.clone(), ..Options::default() };
-    let project = Workspace::new(&options, arguments.files.first().map(PathBuf::as_path))?.project();
-    let LockReport { checked, errata, failed, error } = if arguments.files.is_empty() {
+fn run_once(arguments: &Arguments) -> Result<()> {
+    let options = Options { set: arguments.set.clone(), sheet: None, project: arguments.project.clone() };
+    let workspace = Workspace::new(&options, arguments.files.first().map(PathBuf::as_path))?;
+    let project = workspace.project();
+    let sources = if arguments.files.is_empty() {
         if project.expected_files().is_built_in() {
             report::note("there is no `expected/` here, so the built-in one is used");
         }
-        project.lock()
+        project.expected_sources()
     } else {
         let found = arguments
             .files
             .iter()
             .map(|file| find::files(&project, file, "expected", ".ron"))
             .collect::<Result<Vec<_>>>()?;
-        project.lock_sources(&found.iter().flatten().map(|found| found.file.read()).collect::<Result<Vec<_>>>()?)
+        found.iter().flatten().map(|found| found.file.read()).collect()
     };
+    let bytes = sources.iter().flatten().map(|source| source.text().len()).sum();
+    let progress = Progress::new(wording::counted(sources.len(), "expected file"), bytes);
+    let hooks = Hooks {
+        prepare: &|instance| workspace.apply_settings(instance),
+        passed: &|case| progress.advance(case.range().len()),
+    };
+    let LockReport { checked, errata, failed, error } = project.lock_sources(sources, hooks);
     let summary = match arguments.format {
-        Format::Json => render::json(&serde_json::json!({ "checked": checked, "errata": errata, "failed": failed }))?,
-        Format::Text => format!(
+        TextOrJson::Json => {
+            render::json(&serde_json::json!({ "checked": checked, "errata": errata, "failed": failed }))?
+        }
+        TextOrJson::Text => format!(
             "{} checked: {} failed, {} listed as errata\n",
             wording::counted(checked, "value"),
             grouped(failed),

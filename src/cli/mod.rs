@@ -5,12 +5,20 @@
 
 mod calc;
 mod check;
+mod completions;
 mod eval;
 mod find;
+mod graph;
+mod init;
 mod lock;
+mod odds;
 mod output;
 mod parallel;
+mod progress;
 mod report;
+mod roll;
+mod table;
+mod watch;
 mod workspace;
 
 use std::process::ExitCode;
@@ -43,6 +51,12 @@ enum Command {
     Check(check::Arguments),
     Lock(lock::Arguments),
     Calc(calc::Arguments),
+    Table(table::Arguments),
+    Roll(roll::Arguments),
+    Odds(odds::Arguments),
+    Init(init::Arguments),
+    Graph(graph::Arguments),
+    Completions(completions::Arguments),
 }
 
 impl Command {
@@ -52,6 +66,12 @@ impl Command {
             Self::Check(arguments) => check::run(arguments),
             Self::Lock(arguments) => lock::run(arguments),
             Self::Calc(arguments) => calc::run(arguments),
+            Self::Table(arguments) => table::run(arguments),
+            Self::Roll(arguments) => roll::run(arguments),
+            Self::Odds(arguments) => odds::run(arguments),
+            Self::Init(arguments) => init::run(arguments),
+            Self::Graph(arguments) => graph::run(arguments),
+            Self::Completions(arguments) => completions::run(arguments),
         }
     }
 }

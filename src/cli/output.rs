@@ -5,11 +5,19 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::report;
+use super::{progress, report};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::render::style;
 
 const CLOSED_PIPE: &str = "closed_pipe";
+
+/// The `--format` of a command that has one form for people and one for programs.
+#[derive(clap::ValueEnum, Clone, Copy, Default)]
+pub(super) enum TextOrJson {
+    #[default]
+    Text,
+    Json,
+}
 
 pub(super) struct Output {
     sink: Sink,
@@ -27,7 +35,10 @@ enum Sink {
 
 impl Output {
     pub(super) fn stdout() -> Self {
-        Self { sink: Sink::Stream(BufWriter::new(Box::new(io::stdout()))), colour: report::wants_colour(&io::stdout()) }
+        Self {
+            sink: Sink::Stream(BufWriter::new(Box::new(progress::Stdout))),
+            colour: report::wants_colour(&io::stdout()),
+        }
     }
 
     /// `-o FILE`, or standard output without one.

@@ -37,5 +37,5 @@ pub(super) fn note(text: &str) {
 
 pub(super) fn line(text: &str) {
     // With standard error closed, there is no one left to tell.
-    _ = writeln!(std::io::stderr(), "{text}");
+    _ = super::progress::erased(|| writeln!(std::io::stderr(), "{text}"));
 }

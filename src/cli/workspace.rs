@@ -34,7 +34,7 @@ pub(super) struct Options {
     pub(super) project: ProjectOptions,
 }
 
-fn setting(text: &str) -> Result<String, &'static str> {
+pub(super) fn setting(text: &str) -> Result<String, &'static str> {
     if text.contains('=') { Ok(text.to_owned()) } else { Err("write PATH=VALUE, as in `level=9`") }
 }
 

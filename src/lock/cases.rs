@@ -21,7 +21,8 @@ impl Lock<'_> {
         let sheet = self.sheet(&quoted(sheet)?);
         for case in list(cases)? {
             let outcome = self.case(sheet.as_ref(), case);
-            self.errors.take(outcome);
+            self.errors.take_new(outcome);
+            (self.hooks.passed)(&case.span);
         }
         Ok(())
     }
@@ -134,7 +135,7 @@ impl Lock<'_> {
             let written = &key.node().span;
             instance.set_node(path::to_input(sheet.program(), sheet.name(), written)?, written, value)?;
         }
-        Ok(instance)
+        if file.is_some() { (self.hooks.prepare)(instance) } else { Ok(instance) }
     }
 }
 

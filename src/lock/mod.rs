@@ -8,9 +8,9 @@ mod compare;
 use std::collections::HashMap;
 
 use crate::data;
-use crate::diagnostic::{Diagnostic, Error, Errors, wording};
+use crate::diagnostic::{Diagnostic, Error, Errors, Result, wording};
 use crate::project::{Files, Project};
-use crate::sheet::Sheet;
+use crate::sheet::{Instance, Sheet};
 use crate::source::{Source, Span};
 
 /// What [`Project::lock`] found. The counts are of values.
@@ -39,19 +39,21 @@ impl Project {
     /// assert_eq!((report.checked, report.failed), (1, 0));
     /// ```
     pub fn lock(&self) -> LockReport {
-        let (mut lock, files) = (Lock::new(self), self.expected_files());
-        let sources =
-            files.list("expected", true).into_iter().filter(|path| path.to_ascii_lowercase().ends_with(".ron"));
-        for source in sources.map(|path| files.read(&path)) {
+        self.lock_sources(self.expected_sources(), Hooks { prepare: &Ok, passed: &|_| {} })
+    }
+
+    pub(crate) fn lock_sources(&self, sources: Vec<Result<Source>>, hooks: Hooks<'_>) -> LockReport {
+        let mut lock = Lock::new(self, hooks);
+        for source in sources {
             lock.errors.take(source).into_iter().for_each(|source| lock.file(&source));
         }
         lock.finish()
     }
 
-    pub(crate) fn lock_sources(&self, sources: &[Source]) -> LockReport {
-        let mut lock = Lock::new(self);
-        sources.iter().for_each(|source| lock.file(source));
-        lock.finish()
+    pub(crate) fn expected_sources(&self) -> Vec<Result<Source>> {
+        let files = self.expected_files();
+        let paths = files.list("expected", true).into_iter().filter(|path| path.to_ascii_lowercase().ends_with(".ron"));
+        paths.map(|path| Ok(files.read(&path)?)).collect()
     }
 
     /// A project with no sheet of its own is held to the built-in books.
@@ -65,8 +67,17 @@ impl Project {
     }
 }
 
+/// What the command line adds to a lock.
+pub(crate) struct Hooks<'a> {
+    /// Has the last word on each case's inputs.
+    pub(crate) prepare: &'a dyn Fn(Instance) -> Result<Instance>,
+    /// Is told of each case once it has been compared.
+    pub(crate) passed: &'a dyn Fn(&Span),
+}
+
 struct Lock<'a> {
     project: &'a Project,
+    hooks: Hooks<'a>,
     /// `None` for one whose errors have been reported.
     sheets: HashMap<String, Option<Sheet>>,
     checked: usize,
@@ -78,9 +89,10 @@ struct Lock<'a> {
 }
 
 impl<'a> Lock<'a> {
-    fn new(project: &'a Project) -> Self {
+    fn new(project: &'a Project, hooks: Hooks<'a>) -> Self {
         Self {
             project,
+            hooks,
             sheets: HashMap::new(),
             checked: 0,
             errata: 0,

@@ -41,6 +41,9 @@ pub(super) enum Base {
 impl Files {
     pub(crate) const BUILT_IN: &'static Self = &Self { base: Base::BuiltIn, memory: BTreeMap::new() };
 
+    /// All that a project holds.
+    pub(crate) const FOLDERS: [&'static str; 3] = ["rules", "data", "expected"];
+
     pub(crate) fn is_built_in(&self) -> bool {
         matches!(self.base, Base::BuiltIn)
     }

@@ -38,9 +38,7 @@ impl Roller {
             return Err(Diagnostic::new("limit", message).help("roll fewer dice").into());
         }
         if dice.lowest().and(dice.highest()).is_err() {
-            return Err(Diagnostic::new("overflow", format!("a roll of `{dice}` may not fit an `Int`"))
-                .help("roll smaller dice")
-                .into());
+            return Err(dice.overflowing().into());
         }
         let mut total = dice.bonus();
         for (count, faces) in dice.groups() {
