@@ -174,7 +174,7 @@ impl Instance {
         let program = self.sheet.program();
         let inputs =
             program.inputs.all.iter().zip(&self.inputs.values).zip(&self.inputs.given).filter(|(_, given)| **given);
-        value::write_ron_fields(
+        value::write_ron_inputs(
             sheet,
             inputs.map(|((input, value), _)| (input.name.text(), program.types.typed(&input.declared.ty, value))),
         )

@@ -27,7 +27,7 @@ pub(crate) use domain::{Bounds, Domain};
 pub(crate) use fault::Fault;
 pub(crate) use num::Num;
 pub(crate) use path::Part;
-pub(crate) use print::{Contents, Typed, write_ron_fields};
+pub(crate) use print::{Contents, Typed, write_ron_fields, write_ron_inputs};
 pub use roll::Roller;
 pub(crate) use types::{Case, Declared, Field, Fields, Kind, Named, Type, TypeId, Types};
 

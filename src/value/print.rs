@@ -77,7 +77,7 @@ impl<'a> Typed<'a> {
     }
 
     fn write(self, out: &mut dyn Write, style: Style) -> fmt::Result {
-        let inner = if style == Style::Ron { Style::Ron } else { Style::Nested };
+        let inner = if style.is_ron() { style } else { Style::Nested };
         match self.contents() {
             None => write_scalar(out, self.value, style),
             Some(Contents::Items(items)) => separated(out, "[]", items, |out, item| item.write(out, inner)),
@@ -86,13 +86,19 @@ impl<'a> Typed<'a> {
                 out.write_str(": ")?;
                 value.write(out, inner)
             }),
-            Some(Contents::Fields(fields)) => separated(out, "()", fields, |out, (name, value)| {
-                write!(out, "{name}: ")?;
-                value.write(out, inner)
-            }),
+            Some(Contents::Fields(mut fields)) => {
+                if let Some(record) = self.types.named(self.ty.present()).filter(|_| style == Style::Data) {
+                    let mut defaults = record.fields.all.iter().map(|field| field.default.as_ref());
+                    fields.retain(|(_, field)| defaults.next().flatten() != Some(field.value));
+                }
+                separated(out, "()", fields, |out, (name, value)| {
+                    write!(out, "{name}: ")?;
+                    value.write(out, inner)
+                })
+            }
             Some(Contents::Case(name, payload)) => {
                 // RON keeps `Some` for itself.
-                write!(out, "{}{name}", if style == Style::Ron && name == "Some" { "r#" } else { "" })?;
+                write!(out, "{}{name}", if style.is_ron() && name == "Some" { "r#" } else { "" })?;
                 if payload.is_empty() {
                     Ok(())
                 } else {
@@ -109,10 +115,18 @@ enum Style {
     /// Bare, but for quotes around text.
     Nested,
     Ron,
+    /// RON, less the fields of records that hold their defaults.
+    Data,
+}
+
+impl Style {
+    fn is_ron(self) -> bool {
+        matches!(self, Self::Ron | Self::Data)
+    }
 }
 
 fn write_scalar(out: &mut dyn Write, value: &Value, style: Style) -> fmt::Result {
-    let quote = if style == Style::Ron { "\"" } else { "" };
+    let quote = if style.is_ron() { "\"" } else { "" };
     match value {
         Value::Bool(truth) => write!(out, "{truth}"),
         Value::Int(int) => write!(out, "{int}"),
@@ -122,7 +136,7 @@ fn write_scalar(out: &mut dyn Write, value: &Value, style: Style) -> fmt::Result
         Value::Dice(dice) => write!(out, "{quote}{dice}{quote}"),
         Value::Text(text) if style == Style::Bare => out.write_str(text),
         Value::Text(text) => write_quoted(out, text),
-        _ => out.write_str(if style == Style::Ron { "None" } else { "none" }),
+        _ => out.write_str(if style.is_ron() { "None" } else { "none" }),
     }
 }
 
@@ -154,13 +168,23 @@ fn separated<T>(
 
 /// Writes `Name(field: value, ...)` as a person lays out a data file: a field to a line, and long lists an item to a line.
 pub(crate) fn write_ron_fields<'a>(name: &str, fields: impl Iterator<Item = (&'a str, Typed<'a>)>) -> String {
+    write_fields(name, fields, Style::Ron)
+}
+
+/// As [`write_ron_fields`], but leaves out of each record what reading it back would fill in.
+pub(crate) fn write_ron_inputs<'a>(name: &str, fields: impl Iterator<Item = (&'a str, Typed<'a>)>) -> String {
+    write_fields(name, fields, Style::Data)
+}
+
+fn write_fields<'a>(name: &str, fields: impl Iterator<Item = (&'a str, Typed<'a>)>, style: Style) -> String {
+    let styled = |value: Typed<'a>| fmt::from_fn(move |out| value.write(out, style));
     let mut text = format!("{name}(\n");
     for (name, value) in fields {
-        let line = format!("    {name}: {value:#},\n");
+        let line = format!("    {name}: {},\n", styled(value));
         match value.contents() {
             Some(Contents::Items(items)) if line.len() > 100 => {
                 text += &format!("    {name}: [\n");
-                text.extend(items.iter().map(|item| format!("        {item:#},\n")));
+                text.extend(items.iter().map(|item| format!("        {},\n", styled(*item))));
                 text += "    ],\n";
             }
             _ => text += &line,
