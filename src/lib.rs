@@ -59,6 +59,9 @@ mod odds;
 mod render;
 
 #[cfg(feature = "cli")]
+mod statblock;
+
+#[cfg(feature = "cli")]
 mod cli;
 
 #[cfg(feature = "cli")]

@@ -8,6 +8,12 @@ pub(crate) const FILE_BYTES: usize = 8 << 20;
 /// Nesting of expressions, types and RON. Every recursion in the engine is bounded by it.
 pub(crate) const NESTING: usize = 128;
 
+/// The size of a file of printed stat blocks.
+pub(crate) const PRINTED_FILE_BYTES: usize = 64 << 20;
+
+/// The diagnostics that an audit draws. Its JSON and its counts leave none out.
+pub(crate) const AUDIT_DIAGNOSTICS: usize = 1000;
+
 /// The length of a name. Results repeat names, so a long one would multiply their size.
 pub(crate) const NAME_BYTES: usize = 256;
 

@@ -3,12 +3,14 @@
 //! Results go to standard output and diagnostics to standard error. The status is 0 for success, 1 for errors in the user's
 //! files or values, and 2 for a wrong call.
 
+mod audit;
 mod calc;
 mod check;
 mod completions;
 mod eval;
 mod find;
 mod graph;
+mod import;
 mod init;
 mod lock;
 mod odds;
@@ -54,6 +56,8 @@ enum Command {
     Table(table::Arguments),
     Roll(roll::Arguments),
     Odds(odds::Arguments),
+    Audit(audit::Arguments),
+    Import(import::Arguments),
     Init(init::Arguments),
     Graph(graph::Arguments),
     Completions(completions::Arguments),
@@ -72,6 +76,8 @@ impl Command {
             Self::Init(arguments) => init::run(arguments),
             Self::Graph(arguments) => graph::run(arguments),
             Self::Completions(arguments) => completions::run(arguments),
+            Self::Audit(arguments) => audit::run(arguments),
+            Self::Import(arguments) => import::run(arguments),
         }
     }
 }

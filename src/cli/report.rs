@@ -13,8 +13,15 @@ pub(super) fn wants_colour(stream: &impl IsTerminal) -> bool {
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
+const ALREADY_TOLD: &str = "already_told";
+
+/// A failure that has been reported as it went, and only needs its exit status.
+pub(super) fn already_told() -> Error {
+    Diagnostic::new(ALREADY_TOLD, "see above").into()
+}
+
 pub(super) fn error(error: &Error) {
-    error.diagnostics().iter().for_each(diagnostic);
+    error.diagnostics().iter().filter(|told| told.code() != ALREADY_TOLD).for_each(diagnostic);
     match (error.count(), error.diagnostics().len()) {
         (1, _) => {}
         (count, shown) if count == shown => line(&wording::counted(count, "error")),

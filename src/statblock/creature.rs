@@ -1,0 +1,191 @@
+//! The inputs of the `Creature` sheet, as audit fills them in, and the results that it reads back.
+//!
+//! These mirror `rules/srd*.rules` by name alone. A default is left out, so the rules supply it and an
+//! imported file stays short.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::block::Section;
+
+/// A case of one of the rules' enums or tables, by name.
+pub(super) type Case = String;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Declares structs whose fields are written only when they differ from their type's default.
+macro_rules! inputs {
+    ($($(#[$doc:meta])* struct $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+        pub(super) struct $name {
+            $($(#[$attribute])* #[serde(skip_serializing_if = "is_default")] pub(super) $field: $type,)*
+        }
+    )*};
+}
+
+inputs! {
+    struct Creature {
+        name: String,
+        size: Case,
+        #[serde(rename = "type")]
+        creature_type: String,
+        tags: Vec<String>,
+        swarm_of: Option<Case>,
+        alignment: String,
+        level: i64,
+        cr: String,
+        lair: bool,
+        proficiency_by: Case,
+        abilities: BTreeMap<&'static str, i64>,
+        speeds: BTreeMap<Case, i64>,
+        hover: bool,
+        senses: BTreeMap<Case, i64>,
+        initiative_training: Option<&'static str>,
+        initiative_advantage: bool,
+        saves: Vec<&'static str>,
+        skills: Vec<Case>,
+        expertise: Vec<Case>,
+        armor: Option<Case>,
+        shield: bool,
+        natural_armor: Option<i64>,
+        unarmored_defense: Option<&'static str>,
+        effects: Vec<Case>,
+        weapons: Vec<Case>,
+        own_attacks: Vec<OwnAttack>,
+        features: Vec<Feature>,
+        spellcasting: Vec<Spellcasting>,
+        states: Vec<State>,
+        languages: String,
+        vulnerabilities: String,
+        resistances: String,
+        immunities: String,
+        condition_immunities: String,
+        gear: Vec<String>,
+        entries: Vec<Paragraph>,
+    }
+
+    struct OwnAttack {
+        name: Option<String>,
+        weapon: Option<Case>,
+        dice: Option<String>,
+        #[serde(rename = "type")]
+        damage_type: Option<String>,
+        extra_dice: i64,
+        two_handed: bool,
+        ability: Option<&'static str>,
+        damage_ability: Option<&'static str>,
+        adds_modifier: Option<bool>,
+        proficient: Option<bool>,
+        spell: bool,
+        reach: Option<i64>,
+        range: Option<i64>,
+        long_range: Option<i64>,
+        instead: Vec<Roll>,
+        plus: Vec<Roll>,
+    }
+
+    struct Roll {
+        dice: String,
+        #[serde(rename = "type")]
+        damage_type: Option<String>,
+        ability: Option<&'static str>,
+        when: String,
+    }
+
+    struct Feature {
+        name: Option<String>,
+        section: Option<Section>,
+        usage: String,
+        save: Option<&'static str>,
+        dc_ability: Option<&'static str>,
+        poison: Option<Case>,
+        escape: Option<Escape>,
+        rolls: Vec<Roll>,
+    }
+
+    struct Spellcasting {
+        name: Option<String>,
+        ability: &'static str,
+    }
+
+    struct State {
+        when: Option<String>,
+        natural_armor: Option<i64>,
+        effects: Vec<Case>,
+        speeds: BTreeMap<Case, i64>,
+    }
+
+    /// The rules' `Entry`: a trait or an action in the author's words.
+    struct Paragraph {
+        name: String,
+        section: Option<Section>,
+        usage: String,
+        text: Option<String>,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(super) enum Escape {
+    SaveDc(&'static str),
+    Strength,
+    ProficientStrength,
+}
+
+/// The results of one evaluation. Those that it was not asked for keep their defaults.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Derived {
+    pub(super) modifiers: BTreeMap<Case, i64>,
+    pub(super) hit_dice: String,
+    pub(super) hp: i64,
+    pub(super) ac: i64,
+    pub(super) pb: i64,
+    pub(super) xp: i64,
+    pub(super) xp_lair: Option<i64>,
+    pub(super) save_bonuses: BTreeMap<Case, i64>,
+    pub(super) skill_bonuses: BTreeMap<Case, i64>,
+    pub(super) passive_perception: i64,
+    pub(super) initiative: i64,
+    pub(super) initiative_score: i64,
+    pub(super) attacks: Vec<AttackStats>,
+    pub(super) feature_stats: Vec<FeatureStats>,
+    pub(super) spellcasting_stats: Vec<SpellcastingStats>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(super) struct AttackStats {
+    pub(super) name: String,
+    pub(super) ability: Case,
+    pub(super) to_hit: i64,
+    pub(super) reach: Option<i64>,
+    pub(super) range: Option<i64>,
+    pub(super) long_range: Option<i64>,
+    pub(super) damage: Option<String>,
+    pub(super) average: Option<i64>,
+    #[serde(rename = "type")]
+    pub(super) damage_type: Option<String>,
+    pub(super) versatile: Option<DamageStats>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(super) struct DamageStats {
+    pub(super) damage: String,
+    pub(super) average: i64,
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) struct FeatureStats {
+    pub(super) dc: Option<i64>,
+    pub(super) escape_dc: Option<i64>,
+    pub(super) rolls: Vec<DamageStats>,
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) struct SpellcastingStats {
+    pub(super) dc: i64,
+    pub(super) to_hit: i64,
+}
