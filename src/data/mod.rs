@@ -1,12 +1,13 @@
 //! Reads RON into typed values. The sheet's types direct the reading, and every error points into the data.
 
+mod build;
 mod feeds;
 mod instance;
 mod node;
 pub(crate) mod path;
+mod pieces;
 mod read;
 mod scalar;
-mod screen;
 mod syntax_error;
 
 pub(crate) use feeds::{Filling, fill, table_rows};

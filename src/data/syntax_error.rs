@@ -3,6 +3,7 @@
 use ron2::error::{Error, ErrorKind};
 
 use crate::diagnostic::Diagnostic;
+use crate::limits::NESTING;
 use crate::source::Span;
 
 const FORM: &str = "a data file is written `Sheet(field: value, other: [a, b], table: {key: value})`";
@@ -16,7 +17,6 @@ pub(super) fn explain(error: &Error, span: &Span) -> Diagnostic {
         Diagnostic::new("data_syntax", message).label(span, label).help(help)
     };
     match (error.kind(), found) {
-        (ErrorKind::ExceededRecursionLimit, _) => super::screen::too_deep(span),
         (ErrorKind::ExpectedStringEnd, _) | (ErrorKind::UnexpectedChar('"'), _) => {
             syntax("this text is never closed", span, "starts here", "end it with `\"`")
         }
@@ -76,8 +76,34 @@ pub(super) fn explain(error: &Error, span: &Span) -> Diagnostic {
             "after this",
             "put a comma between values, and quotes around a name with spaces",
         ),
-        _ => syntax("this cannot be read as data", span, "unexpected", FORM),
+        _ => unreadable(span),
     }
+}
+
+pub(super) fn unreadable(span: &Span) -> Diagnostic {
+    Diagnostic::new("data_syntax", "this cannot be read as data").label(span, "unexpected").help(FORM)
+}
+
+pub(super) fn half_named(span: &Span) -> Diagnostic {
+    let error = Diagnostic::new("data_syntax", "only some values in these brackets have names");
+    error.label(span, "unlike those before it").help("write `name: value` for each")
+}
+
+pub(super) fn bytes(span: &Span) -> Diagnostic {
+    Diagnostic::new("data_syntax", "no input holds bytes").label(span, "bytes").help("remove the `b`")
+}
+
+pub(super) fn unquoted(span: &Span) -> Diagnostic {
+    let what = if span.text().contains('/') { "a fraction needs" } else { "dice need" };
+    let quoted = format!("\"{}\"", span.text());
+    let error = Diagnostic::new("needs_quotes", format!("{what} quotes in a data file")).label(span, "no quotes");
+    error.help(format!("write `{quoted}`")).fix(span, quoted)
+}
+
+pub(super) fn too_deep(span: &Span) -> Diagnostic {
+    Diagnostic::new("limit", format!("this is nested past the limit of {NESTING} levels"))
+        .label(span, "one level too many")
+        .help("flatten the data")
 }
 
 pub(super) fn empty(span: &Span) -> Diagnostic {
