@@ -52,6 +52,8 @@ mod sheet;
 
 mod project;
 
+#[cfg(feature = "cli")]
+mod explain;
 mod lock;
 #[cfg(feature = "cli")]
 mod odds;

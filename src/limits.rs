@@ -47,6 +47,9 @@ pub(crate) const ODDS_OUTCOMES: u64 = 10_000;
 /// The rows of one `rulec table`.
 pub(crate) const TABLE_ROWS: usize = 10_000_000;
 
+/// The work of one explanation: about 100 for each step, and 1 for each byte of its text. Later steps are left unopened.
+pub(crate) const EXPLANATION_WORK: u64 = 100_000_000;
+
 /// The errors kept from one job. Later ones are only counted.
 pub(crate) const REPORTED_ERRORS: usize = 100;
 

@@ -1,6 +1,6 @@
 //! Gathers every declaration under its name, before any is looked into. This is why their order never matters.
 
-use super::{Checker, ExprId, Feed, Fills, Layer, Module, Role, Rule, RuleId, Viewer, repeated, type_names};
+use super::{Checker, ExprId, Feed, Fills, Module, Role, Rule, RuleId, Viewer, repeated, type_names};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{Declaration, Item, Keyword};
@@ -144,8 +144,8 @@ impl Checker<'_> {
     fn add_feed(&mut self, name: &Span, fills: Fills, columns: usize, module: usize, path: &Span) -> usize {
         let data = self.program.data.len();
         self.program.data.resize(data + columns, Default::default());
-        let layers = vec![Layer { module, path: path.clone(), after: Vec::new() }];
-        self.program.feeds.push(Feed { name: name.clone(), fills, layers, data });
+        let layers = vec![self.layer(module, path)];
+        self.program.feeds.push(Feed { name: name.clone(), fills, layers, data, rows: Default::default() });
         self.program.feeds.len() - 1
     }
 }

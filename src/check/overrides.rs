@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::declare::{Declarations, Written};
-use super::{Checker, Layer, Module, Role, RuleId, Target};
+use super::{Checker, Layer, Module, Role, RuleId, Target, Viewer};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{Formula, Item};
@@ -51,13 +51,9 @@ impl Checker<'_> {
             self.viewer = change.viewer;
             let outcome = match &change.declaration.item {
                 Item::Formula(formula) => self.override_rule(formula, change, &precedence, all),
-                Item::Rows { name, path, replaces } => self.change_rows(
-                    name,
-                    Layer { module: change.module, path: path.clone(), after: Vec::new() },
-                    *replaces,
-                    &precedence,
-                    all,
-                ),
+                Item::Rows { name, path, replaces } => {
+                    self.change_rows(name, self.layer(change.module, path), *replaces, &precedence, all)
+                }
                 _ => Ok(()),
             };
             self.errors.take(outcome);
@@ -114,6 +110,10 @@ impl Checker<'_> {
         )
         .label(name, "in a root sheet")
         .help("edit the declaration itself, or move this to a file that starts with `extends`"))
+    }
+
+    pub(super) fn layer(&self, module: usize, path: &Span) -> Layer {
+        Layer { module, path: path.clone(), after: Vec::new(), in_house_rule: self.viewer.rank == Viewer::HOUSE_RULE }
     }
 
     fn change_rows(

@@ -3,7 +3,7 @@
 //! `match`, `and`, `or`, `??` and `?.` have become [`Choice`]s and blocks; widening is written out; and operators, the
 //! library and constructors are all [`Op`]s. Nodes are indices into arenas, and each keeps the span that it came from.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Index;
 
 use super::names::Names;
@@ -161,6 +161,8 @@ pub(crate) struct Feed {
     pub(crate) layers: Vec<Layer>,
     /// Its place in [`Program::data`]. A table has a column there for each field.
     pub(crate) data: usize,
+    /// Once it is filled, the layer and the place of each row or key. Any other constant is under `none`.
+    pub(crate) rows: BTreeMap<Value, (usize, Span)>,
 }
 
 #[derive(Clone, Debug)]
@@ -176,6 +178,7 @@ pub(crate) struct Layer {
     pub(crate) path: Span,
     /// The earlier layers whose rows this one may replace.
     pub(crate) after: Vec<usize>,
+    pub(crate) in_house_rule: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,6 +8,7 @@ mod calc;
 mod check;
 mod completions;
 mod eval;
+mod explain;
 mod find;
 mod graph;
 mod import;
@@ -53,6 +54,7 @@ enum Command {
     Check(check::Arguments),
     Lock(lock::Arguments),
     Calc(calc::Arguments),
+    Explain(explain::Arguments),
     Table(table::Arguments),
     Roll(roll::Arguments),
     Odds(odds::Arguments),
@@ -70,6 +72,7 @@ impl Command {
             Self::Check(arguments) => check::run(arguments),
             Self::Lock(arguments) => lock::run(arguments),
             Self::Calc(arguments) => calc::run(arguments),
+            Self::Explain(arguments) => explain::run(arguments),
             Self::Table(arguments) => table::run(arguments),
             Self::Roll(arguments) => roll::run(arguments),
             Self::Odds(arguments) => odds::run(arguments),

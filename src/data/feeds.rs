@@ -14,6 +14,9 @@ use crate::value::{Case, Declared, Named, Type, Value};
 /// The parsed files of each of a feed's layers.
 pub(crate) type Filling = Vec<Vec<Node>>;
 
+/// What [`Feed::rows`] holds.
+type Places = BTreeMap<Value, (usize, Span)>;
+
 /// Rows by key, each with its layer and place.
 struct Merged<K, V>(BTreeMap<K, (usize, Span, V)>);
 
@@ -95,22 +98,23 @@ fn case_name(written: &str) -> Option<String> {
 }
 
 /// Reads a feed's values into the program.
-pub(crate) fn fill(program: &mut Program, feed: usize, filling: &Filling, errors: &mut Errors) {
-    let feed = &program.feeds[feed];
+pub(crate) fn fill(program: &mut Program, index: usize, filling: &Filling, errors: &mut Errors) {
+    let (feed, mut places) = (&program.feeds[index], Places::new());
     let mut reader = Reader::new(&program.types, errors);
     let values = match &feed.fills {
-        Fills::Table(id) => columns(&mut reader, &program.types[*id], feed, filling),
-        Fills::Constant(declared) => constant(&mut reader, declared, feed, filling).into_iter().collect(),
+        Fills::Table(id) => columns(&mut reader, &program.types[*id], feed, filling, &mut places),
+        Fills::Constant(declared) => constant(&mut reader, declared, feed, filling, &mut places).into_iter().collect(),
     };
     program.data[feed.data..].iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
+    program.feeds[index].rows = places;
 }
 
-fn columns(reader: &mut Reader<'_>, table: &Named, feed: &Feed, filling: &Filling) -> Vec<Value> {
-    let mut rows: Vec<(String, &Node)> =
-        rows(feed, filling, &mut Errors::default()).0.into_values().map(|(.., row)| row).collect();
-    rows.sort_by(|a, b| a.0.cmp(&b.0));
+fn columns(reader: &mut Reader<'_>, table: &Named, feed: &Feed, filling: &Filling, places: &mut Places) -> Vec<Value> {
+    let mut rows: Vec<_> = rows(feed, filling, &mut Errors::default()).0.into_values().collect();
+    rows.sort_by(|(.., (a, _)), (.., (b, _))| a.cmp(b));
     let mut columns = vec![Vec::new(); table.fields.all.len()];
-    for (_, row) in rows {
+    for (tag, (layer, span, (_, row))) in (0..).zip(rows) {
+        places.insert(Value::Case(tag), (layer, span));
         columns
             .iter_mut()
             .zip(reader.record(row, table).into_iter().flatten())
@@ -119,10 +123,17 @@ fn columns(reader: &mut Reader<'_>, table: &Named, feed: &Feed, filling: &Fillin
     columns.into_iter().map(Value::list).collect()
 }
 
-fn constant(reader: &mut Reader<'_>, declared: &Declared, feed: &Feed, filling: &Filling) -> Option<Value> {
+fn constant(
+    reader: &mut Reader<'_>,
+    declared: &Declared,
+    feed: &Feed,
+    filling: &Filling,
+    places: &mut Places,
+) -> Option<Value> {
     let mut files = filling.iter().enumerate().flat_map(|(layer, files)| files.iter().map(move |file| (layer, file)));
     let Type::Map(key, value) = &declared.ty else {
         let (first, second) = (files.next()?, files.next());
+        places.insert(Value::None, (first.0, first.1.head()));
         let Some((layer, _)) = second else { return reader.declared(first.1, declared) };
         let error = Diagnostic::new(
             "not_a_table",
@@ -136,5 +147,6 @@ fn constant(reader: &mut Reader<'_>, declared: &Declared, feed: &Feed, filling: 
             merged.add(feed, layer, (key, span, value), reader.errors);
         }
     }
+    places.extend(merged.0.iter().map(|(key, (layer, span, _))| (key.clone(), (*layer, span.clone()))));
     Some(Value::map(merged.0.into_iter().map(|(key, (.., value))| (key, value))))
 }

@@ -33,14 +33,8 @@ impl Focus {
         let value = |step: StepId| trace[step].value.as_ref();
         let next = match &program[step.expr].kind {
             ExprKind::Rule(_) | ExprKind::Local(_) => {
-                let source = step.source?;
-                if program[trace[source].expr].ty != program[step.expr].ty {
-                    // A comprehension's name is an item of its list.
-                    path.push(Part::At(
-                        value(source)?.items().iter().position(|item| Some(item) == step.value.as_ref())?,
-                    ));
-                }
-                source
+                path.extend(step.item.map(|position| Part::At(position as usize)));
+                step.source?
             }
             ExprKind::Choose(_)
             | ExprKind::Block(..)
@@ -141,22 +135,22 @@ pub(super) fn data_behind(
 }
 
 /// Finds the places in an instance's texts where its inputs were written.
-pub(super) struct Places<'a> {
+pub(crate) struct Places<'a> {
     instance: &'a Instance,
     pub(super) file: Option<Node>,
 }
 
 impl<'a> Places<'a> {
-    pub(super) fn new(instance: &'a Instance) -> Self {
+    pub(crate) fn new(instance: &'a Instance) -> Self {
         Self { instance, file: instance.source().and_then(|source| data::parse(source, &mut Errors::default())) }
     }
 
     /// The place of the part at `path`, or else of the smallest thing that holds it.
-    pub(super) fn find(&self, input: usize, path: &[Part]) -> Option<Span> {
+    pub(crate) fn find(&self, input: usize, path: &[Part]) -> Option<Span> {
         (0..=path.len()).rev().find_map(|length| self.find_exactly(input, &path[..length]))
     }
 
-    fn find_exactly(&self, input: usize, path: &[Part]) -> Option<Span> {
+    pub(crate) fn find_exactly(&self, input: usize, path: &[Part]) -> Option<Span> {
         let program = self.instance.sheet.program();
         let value = self.instance.inputs.values[input].at(path)?;
         let within = |node: &Node, ty: &Type, path: &[Part]| {

@@ -10,7 +10,7 @@ use crate::value::{Fault, Value};
 /// Past this many steps, a finished step forgets how it came about.
 const KEPT_STEPS: usize = 1_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct StepId(u32);
 
 #[derive(Debug)]
@@ -21,6 +21,8 @@ pub(crate) struct Step {
     /// For the read of a name, the step that gave the name its value: a rule's formula, a `let`'s, an argument, or the
     /// list that a comprehension goes through.
     pub(crate) source: Option<StepId>,
+    /// For the read of a comprehension's name, its position in that list.
+    pub(crate) item: Option<u32>,
     /// One past its last descendant.
     end: u32,
 }
@@ -61,12 +63,21 @@ pub(super) struct Recorder<'a> {
     /// The steps under way, outermost first, each with the number of its children that have finished.
     open: Vec<(StepId, usize)>,
     locals: HashMap<LocalId, StepId>,
+    /// For each comprehension's name, the turns that it has begun.
+    turns: HashMap<LocalId, u32>,
     failed: HashSet<RuleId>,
 }
 
 impl<'a> Recorder<'a> {
     pub(super) fn new(program: &'a Program) -> Self {
-        Self { program, trace: Trace::default(), open: Vec::new(), locals: HashMap::new(), failed: HashSet::new() }
+        Self {
+            program,
+            trace: Trace::default(),
+            open: Vec::new(),
+            locals: HashMap::new(),
+            turns: HashMap::new(),
+            failed: HashSet::new(),
+        }
     }
 
     pub(super) fn has_failed(&self, rule: RuleId) -> bool {
@@ -82,8 +93,9 @@ impl<'a> Recorder<'a> {
     }
 
     pub(super) fn enter(&mut self, expr: ExprId) -> Result<(), Fault> {
+        self.count_turn(expr);
         self.open.push((StepId(self.trace.steps.len() as u32), 0));
-        self.trace.steps.push(Step { expr, value: None, source: None, end: 0 });
+        self.trace.steps.push(Step { expr, value: None, source: None, item: None, end: 0 });
         self.trace.pruned |= self.trace.steps.len() > KEPT_STEPS;
         match self.program[expr].kind {
             ExprKind::Rule(rule) if self.has_failed(rule) => return Err(Fault::Consequence),
@@ -91,6 +103,21 @@ impl<'a> Recorder<'a> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// A comprehension's name starts afresh with its list, and moves on each time that the expression after that is entered.
+    fn count_turn(&mut self, entered: ExprId) {
+        let Some(ExprKind::Collect(clauses, items)) = self.open.last().map(|&(parent, _)| self.kind(parent)) else {
+            return;
+        };
+        let followers = clauses.iter().skip(1).map(|clause| clause.expr).chain(items.first().copied());
+        for (clause, follower) in clauses.iter().zip(followers) {
+            match clause.local {
+                Some(local) if entered == clause.expr => _ = self.turns.insert(local, 0),
+                Some(local) if entered == follower => *self.turns.entry(local).or_default() += 1,
+                _ => {}
+            }
+        }
     }
 
     pub(super) fn leave(&mut self, value: Value) {
@@ -106,7 +133,10 @@ impl<'a> Recorder<'a> {
         if !self.trace.pruned {
             step.source = match self.program[step.expr].kind {
                 ExprKind::Rule(rule) => self.trace.rules.get(&rule).copied(),
-                ExprKind::Local(local) => self.locals.get(&local).copied(),
+                ExprKind::Local(local) => {
+                    step.item = self.turns.get(&local).and_then(|turns| turns.checked_sub(1));
+                    self.locals.get(&local).copied()
+                }
                 _ => None,
             };
             self.bind(id);

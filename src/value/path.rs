@@ -2,7 +2,7 @@
 
 use super::Value;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Part {
     /// A record's field or a list's item, by position.
     At(usize),
