@@ -67,8 +67,14 @@ pub(crate) fn grouped(number: impl ToString) -> String {
     text
 }
 
-/// The instructions that one rendering of a template may run, for each item that it is given.
+/// The instructions that a template may run for one instance.
 pub(crate) const TEMPLATE_FUEL: u64 = 2_000_000;
+
+/// What each further instance of a document adds to that.
+pub(crate) const TEMPLATE_FUEL_EACH: u64 = 200_000;
+
+/// What the placeholders in one instance's prose may fill in.
+pub(crate) const PROSE_BYTES: usize = 8 << 20;
 
 /// What one rendering of a template may write.
 pub(crate) const TEMPLATE_BYTES: usize = 64 << 20;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::find::{self, Found};
 use super::watch::Watch;
-use super::workspace::{Options, Workspace};
+use super::workspace::{Loaded, Options, Workspace};
 use super::{output, parallel, report};
 use crate::diagnostic::{Diagnostic, Errors, Result, wording};
 use crate::project::{Analysis, Catalogue, Project};
@@ -136,8 +136,8 @@ impl Checker {
             let is_table =
                 found.file.path().is_some_and(|path| self.sources.contains(&identity(&path.to_string_lossy())));
             let loaded = if is_table { None } else { self.workspace.load(found)? };
-            loaded
-                .map_or(Ok(()), |loaded| loaded.compiled.sheet.evaluator_of_all().evaluate(&loaded.instance).map(drop))
+            let Some(Loaded { compiled, instance }) = loaded else { return Ok(()) };
+            crate::render::check_prose(&instance, &compiled.sheet.evaluator_of_all().evaluate(&instance)?)
         };
         parallel::for_each(files, validate, |outcome| {
             self.errors.take_new(outcome);

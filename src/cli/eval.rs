@@ -1,19 +1,22 @@
 //! `rulec eval`: derives and prints.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::find::File;
 use super::output::Output;
 use super::parallel;
 use super::watch::Watch;
 use super::workspace::{Loaded, Options, Workspace};
 use crate::diagnostic::{Diagnostic, Errors, Result};
-use crate::render;
+use crate::render::{self, Subject, Template};
 
 const EXAMPLES: &str = "\
 Examples:
   rulec eval guard.ron
   rulec eval guard.ron --set level=9 --only hp,pb
-  rulec eval data/monsters --format json -o monsters.jsonl";
+  rulec eval data/monsters --format json -o monsters.jsonl
+  rulec eval data/monsters --template html -o bestiary.html";
 
 /// Derive and print everything that follows from data files
 #[derive(clap::Args)]
@@ -25,6 +28,9 @@ pub(super) struct Arguments {
     /// `text` is the sheet's own template, or else a plain list; `json` is one object a line
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Export as `markdown`, `homebrewery`, `obsidian`, `5etools` or `html`, or through a template of your own
+    #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["format", "only"])]
+    template: Option<PathBuf>,
     /// Work out only these values
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     only: Vec<String>,
@@ -45,26 +51,35 @@ enum Format {
     Ron,
 }
 
+/// What becomes of one data file.
+enum Outcome {
+    Text(String),
+    /// It waits for the others, with which it makes one document.
+    Subject(Arc<Subject>),
+}
+
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    arguments
-        .watch
-        .run(&arguments.options.project, &arguments.files, arguments.output.as_deref(), || run_once(arguments))
+    let named = arguments.files.iter().chain(&arguments.template);
+    arguments.watch.run(&arguments.options.project, named, arguments.output.as_deref(), || run_once(arguments))
 }
 
 fn run_once(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::new(&arguments.options, arguments.files.first().map(PathBuf::as_path))?;
-    let mut errors = Errors::default();
+    let template = arguments.template.as_deref().map(|name| template(&workspace, name)).transpose()?;
+    let (mut errors, mut subjects) = (Errors::default(), Vec::new());
     let files = workspace.data_files(&arguments.files, &mut errors);
     let (mut output, mut printed) = (Output::to(arguments.output.as_deref())?, 0);
     let work = |found: &_| workspace.load(found)?.map(|loaded| render(arguments, &loaded)).transpose();
-    parallel::for_each(&files, work, |text| {
-        let Some(text) = errors.take_new(text).flatten() else { return Ok(()) };
+    parallel::for_each(&files, work, |outcome| {
+        let Some(outcome) = errors.take_new(outcome).flatten() else { return Ok(()) };
         printed += 1;
-        match arguments.format {
-            Format::Text if printed > 1 => output.styled(&format!("\n{text}")),
-            Format::Text => output.styled(&text),
-            _ => output.exact(&text),
+        match (outcome, arguments.format) {
+            (Outcome::Subject(subject), _) => subjects.push(subject),
+            (Outcome::Text(text), Format::Text) if printed > 1 => output.styled(&format!("\n{text}"))?,
+            (Outcome::Text(text), Format::Text) => output.styled(&text)?,
+            (Outcome::Text(text), _) => output.exact(&text)?,
         }
+        Ok(())
     })?;
     errors.or(())?;
     if printed == 0 {
@@ -73,26 +88,48 @@ fn run_once(arguments: &Arguments) -> Result<()> {
             .into());
     }
     workspace.refuse_idle_house_rules()?;
-    workspace.refuse_overwriting(arguments.output.as_deref(), files.iter().map(|found| &found.file))?;
+    if let Some(template) = &template {
+        output.styled(&template.render(&subjects)?)?;
+    }
+    let sources = template.iter().flat_map(Template::sources);
+    let templates: Vec<File> = sources.map(|source| File::Disk(source.name().into())).collect();
+    workspace
+        .refuse_overwriting(arguments.output.as_deref(), files.iter().map(|found| &found.file).chain(&templates))?;
     output.finish()
 }
 
-fn render(arguments: &Arguments, Loaded { compiled, instance }: &Loaded) -> Result<String> {
+/// A bare word is first a template's name, so that a file called `html` does not hide it. Anything else is first a file.
+fn template(workspace: &Workspace, name: &Path) -> Result<Template> {
+    let (project, text) = (workspace.project(), name.to_string_lossy());
+    let from_file = |file: File| Template::new(&project, file.read()?);
+    match text.as_ref() {
+        "-" => from_file(File::Stdin),
+        _ if text.contains(std::path::is_separator) && !name.exists() => {
+            from_file(super::find::file(&project, name, "data/templates")?)
+        }
+        _ if !name.exists() || name.is_dir() => render::named_template(&project, &text),
+        _ if text.contains(['.', '/', '\\']) => from_file(File::Disk(name.to_owned())),
+        _ => render::named_template(&project, &text).or_else(|_| from_file(File::Disk(name.to_owned()))),
+    }
+}
+
+fn render(arguments: &Arguments, Loaded { compiled, instance }: &Loaded) -> Result<Outcome> {
     let (sheet, only) = (&compiled.sheet, &arguments.only);
     let mut evaluator = compiled
         .evaluator
         .get_or_init(|| if only.is_empty() { Ok(sheet.evaluator_of_all()) } else { sheet.evaluator(only) })
         .clone()?;
     let results = evaluator.evaluate(instance)?;
-    match arguments.format {
-        Format::Json => render::json(&results),
-        Format::Ron => Ok(render::ron(&results)),
+    Ok(Outcome::Text(match arguments.format {
+        _ if arguments.template.is_some() => return Subject::new(instance, &results).map(Outcome::Subject),
+        Format::Json => render::json(&results)?,
+        Format::Ron => render::ron(&results),
         Format::Text
             if only.is_empty()
                 && let Some(template) = compiled.text_template()? =>
         {
-            template.render(&results)
+            template.render(&[Subject::new(instance, &results)?])?
         }
-        Format::Text => Ok(render::plain_list(&results)),
-    }
+        Format::Text => render::plain_list(&results),
+    }))
 }

@@ -228,12 +228,12 @@ impl Workspace {
         let Some(real) = target.and_then(|target| target.canonicalize().ok()) else { return Ok(()) };
         let is_target = |path: &Path| path.canonicalize().is_ok_and(|path| path == real);
         let compiled = self.compiled();
-        let sources = compiled.iter().flat_map(|compiled| {
+        let mut sources = compiled.iter().flat_map(|compiled| {
             let template = compiled.template.get().and_then(|template| template.as_ref().ok()?.as_ref());
-            compiled.sheet.identity().sources.iter().chain(template.map(Template::source))
+            compiled.sheet.identity().sources.iter().cloned().chain(template.into_iter().flat_map(Template::sources))
         });
         if !files.into_iter().filter_map(File::path).any(is_target)
-            && !sources.map(|source| Path::new(source.name())).any(is_target)
+            && !sources.any(|source| is_target(Path::new(source.name())))
         {
             return Ok(());
         }

@@ -1,7 +1,9 @@
 //! The filters that templates have beyond minijinja's own.
 
-use minijinja::{Environment, Value};
+use minijinja::value::StringInput;
+use minijinja::{Environment, Error, ErrorKind, State, Value};
 
+use super::escape::{self, Kind};
 use super::style::{self, Style};
 use crate::limits::grouped;
 
@@ -9,24 +11,50 @@ use crate::limits::grouped;
 const WIDEST: usize = 1000;
 
 pub(super) fn add(environment: &mut Environment<'_>) {
-    environment.add_filter("signed", signed);
-    environment.add_filter("words", words);
+    environment.add_filter("signed", |number: StringInput<'_>| number.preserve_safety(signed(number.as_str())));
+    environment.add_filter("words", |name: StringInput<'_>| name.preserve_safety(words(name.as_str())));
     environment.add_filter("thousands", |number: i64| grouped(number));
     environment.add_filter("pad", pad);
     environment.add_filter("wrap", wrap);
-    for (name, style) in [("bold", Style::Bold), ("dim", Style::Dim), ("accent", Style::Accent)] {
-        environment.add_filter(name, move |text: String| style.apply(&text));
+    environment.add_filter("quoted", quoted);
+    for (name, style) in EMPHASES {
+        environment.add_filter(name, move |state: &mut State, text: StringInput<'_>| emphasise(state, text, style));
     }
+    environment.add_function("fail", |why: String| Err::<Value, _>(Error::new(ErrorKind::InvalidOperation, why)));
+}
+
+const EMPHASES: [(&str, Style); 4] =
+    [("bold", Style::Bold), ("italic", Style::Italic), ("dim", Style::Dim), ("accent", Style::Accent)];
+
+/// Emphasis in the template's own markup, where it has one for this style.
+fn emphasise(state: &mut State, text: StringInput<'_>, style: Style) -> Result<Value, Error> {
+    let (open, close) = match (Kind::in_mode(state.auto_escape()), style) {
+        (Some(Kind::Text), _) => return Ok(Value::from_safe_string(style.apply(&text.format(state)?))),
+        (Some(Kind::Markdown), Style::Bold) => ("**", "**"),
+        (Some(Kind::Markdown), Style::Italic) => ("*", "*"),
+        (Some(Kind::Html), Style::Bold) => ("<b>", "</b>"),
+        (Some(Kind::Html), Style::Italic) => ("<i>", "</i>"),
+        (Some(Kind::TaggedJson), Style::Bold) => ("{@b ", "}"),
+        (Some(Kind::TaggedJson), Style::Italic) => ("{@i ", "}"),
+        _ => return Ok(text.preserve_safety(text.as_str().to_owned())),
+    };
+    Ok(Value::from_safe_string(format!("{open}{}{close}", text.format(state)?)))
+}
+
+/// Escaped text as a JSON or YAML string, for markup that is kept inside such data.
+fn quoted(state: &mut State, text: StringInput<'_>) -> Result<Value, Error> {
+    let is_json = Kind::in_mode(state.auto_escape()) == Some(Kind::Json);
+    let text = if is_json { text.as_str().into() } else { text.format(state)? };
+    escape::json(&text).map(Value::from_safe_string)
 }
 
 /// `+3`, `-1`, `+1/2`.
-fn signed(number: &Value) -> String {
-    let text = number.to_string();
-    if text.starts_with('-') { text } else { format!("+{text}") }
+pub(super) fn signed(number: &str) -> String {
+    if number.starts_with('-') { number.to_owned() } else { format!("+{number}") }
 }
 
 /// `Sleight of Hand` from `SleightOfHand`.
-fn words(name: &str) -> String {
+pub(super) fn words(name: &str) -> String {
     let mut words: Vec<String> = Vec::new();
     for character in name.chars() {
         match words.last_mut() {
@@ -48,9 +76,10 @@ fn words(name: &str) -> String {
 }
 
 /// Pads on the right, or for a negative width, on the left.
-fn pad(text: String, width: i64) -> String {
+fn pad(text: StringInput<'_>, width: i64) -> Value {
     let columns = (width.unsigned_abs() as usize).min(WIDEST);
-    if width < 0 { style::pad_left(&text, columns) } else { style::pad(&text, columns) }
+    let pad = if width < 0 { style::pad_left } else { style::pad };
+    text.preserve_safety(pad(text.as_str(), columns))
 }
 
 /// The words of a line. A short bracket stays with the word before it, so that `4 (1d6 + 1)` is never broken.
@@ -68,11 +97,12 @@ fn unbroken_words(line: &str) -> Vec<String> {
 }
 
 /// Fills lines to `width`, indenting all but the first.
-fn wrap(text: String, width: usize, indent: Option<usize>) -> String {
+fn wrap(state: &mut State, text: StringInput<'_>, width: usize, indent: Option<usize>) -> Result<Value, Error> {
     let indent = indent.unwrap_or(0).min(WIDEST).min(width / 2);
     let (mut wrapped, mut column) = (String::new(), 0);
-    for line in text.lines() {
-        for (index, word) in unbroken_words(line).iter().enumerate() {
+    for line in text.as_str().lines() {
+        let line = state.format(text.preserve_safety(line.to_owned()))?;
+        for (index, word) in unbroken_words(&line).iter().enumerate() {
             if !wrapped.is_empty() {
                 let fits = index > 0 && column + 1 + style::width(word) <= width;
                 wrapped += &if fits { " ".to_owned() } else { format!("\n{:indent$}", "") };
@@ -82,5 +112,5 @@ fn wrap(text: String, width: usize, indent: Option<usize>) -> String {
             column += style::width(word);
         }
     }
-    wrapped
+    Ok(Value::from_safe_string(wrapped))
 }

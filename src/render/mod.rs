@@ -1,21 +1,27 @@
 //! Results as text: JSON, RON, a plain list, or a template's own layout.
 
+mod escape;
 mod filters;
+mod placeholder;
+mod prose;
 pub(crate) mod style;
+mod subject;
 mod template;
 
+pub(crate) use subject::{Subject, check_prose};
+use template::FOLDER;
 pub(crate) use template::Template;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, wording};
 use crate::project::Project;
-use crate::sheet::{Results, Sheet};
+use crate::sheet::{Results, Sheet, argument};
 use crate::value::{self, Contents, Typed};
 
 /// One line of JSON.
 pub(crate) fn json(value: &impl serde::Serialize) -> Result<String> {
     let line = serde_json::to_string(value)
         .map_err(|error| Diagnostic::new("internal", format!("this has no JSON form: {error}")))?;
-    Ok(line + "\n")
+    Ok(escape::controls_as_json(line) + "\n")
 }
 
 pub(crate) fn ron(results: &Results<'_>) -> String {
@@ -26,7 +32,7 @@ pub(crate) fn ron(results: &Results<'_>) -> String {
 pub(crate) fn text_template(project: &Project, sheet: &Sheet) -> Result<Option<Template>> {
     let own_sheets = || crate::project::Catalogue::new(project.files()).files;
     for name in &sheet.identity().lineage {
-        let path = format!("data/templates/{}.txt.j2", name.to_lowercase());
+        let path = format!("{FOLDER}/{}.txt.j2", name.to_lowercase());
         let holder = project.holder(&path);
         let is_anothers = !std::ptr::eq(holder, project.files())
             && own_sheets().iter().any(|file| file.sheet().is_some_and(|own| own.text() == name));
@@ -35,6 +41,35 @@ pub(crate) fn text_template(project: &Project, sheet: &Sheet) -> Result<Option<T
         }
     }
     Ok(None)
+}
+
+/// The project's or the built-in template whose file is `name`, with any extensions: `markdown` is `markdown.md.j2`.
+pub(crate) fn named_template(project: &Project, name: &str) -> Result<Template> {
+    let mut stems = Vec::new();
+    for files in project.layers() {
+        let mut found = Vec::new();
+        for path in files.list(FOLDER, false).iter().filter(|path| path.to_lowercase().ends_with(".j2")) {
+            let file = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+            if format!("{file}.").starts_with(&format!("{}.", name.to_lowercase())) {
+                found.push(path.clone());
+            }
+            stems.extend(file.split('.').next().map(str::to_owned));
+        }
+        match &found[..] {
+            [] => {}
+            [path] => return Template::new(project, files.read(path)?),
+            _ => {
+                let choices = wording::list(found.iter().map(|path| files.name(path)), "or");
+                let error = Diagnostic::new("ambiguous_file", format!("`{name}` could be {choices}"));
+                return Err(error.help("give its extension too").into());
+            }
+        }
+    }
+    stems.sort();
+    stems.dedup();
+    let written = argument("--template", name);
+    let error = Diagnostic::new("missing_file", format!("there is no template or file `{name}`"));
+    Err(error.suggest(&written, stems.iter().map(String::as_str)).into())
 }
 
 /// A value to a line, after its name. A list of records takes a line for each.
@@ -51,7 +86,7 @@ pub(crate) fn plain_list(results: &Results<'_>) -> String {
                 _ => vec![value],
             };
             let lines: Vec<String> =
-                lines.iter().map(|line| crate::diagnostic::wording::harmless(&line.to_string()).into_owned()).collect();
+                lines.iter().map(|line| wording::harmless(&line.to_string()).into_owned()).collect();
             format!(
                 "{}  {}\n",
                 style::Style::Bold.apply(&style::pad(name, width)),

@@ -13,10 +13,11 @@ pub(crate) enum Style {
     Dim,
     Accent,
     Good,
+    Italic,
 }
 
 /// For each style, the mark and the escape that start it, then those that end it.
-const MARKS: [(char, &str); 8] = [
+const MARKS: [(char, &str); 10] = [
     ('\u{10fff0}', "\x1b[1m"),
     ('\u{10fff1}', "\x1b[22m"),
     ('\u{10fff2}', "\x1b[2m"),
@@ -25,6 +26,8 @@ const MARKS: [(char, &str); 8] = [
     ('\u{10fff5}', "\x1b[39m"),
     ('\u{10fff6}', "\x1b[32m"),
     ('\u{10fff7}', "\x1b[39m"),
+    ('\u{10fff8}', "\x1b[3m"),
+    ('\u{10fff9}', "\x1b[23m"),
 ];
 
 impl Style {
@@ -35,6 +38,10 @@ impl Style {
 
 fn escape(character: char) -> Option<&'static str> {
     MARKS.iter().find(|(mark, _)| *mark == character).map(|(_, escape)| *escape)
+}
+
+pub(super) fn is_mark(character: char) -> bool {
+    character >= MARKS[0].0 && escape(character).is_some()
 }
 
 /// The columns that text takes.

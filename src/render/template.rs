@@ -1,99 +1,165 @@
-//! A minijinja template, with fuel, a cap on its output, and errors that point into it.
+//! A minijinja template that escapes what it prints, with fuel, a cap on its output, and errors that point into it.
 //!
 //! It can include only files of the project's `data/templates`. It is no sandbox: one expression can still ask for much memory.
 
 use std::io::{self, Write};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use minijinja::syntax::SyntaxConfig;
-use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
+use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value};
 
+use super::escape::{self, Kind};
 use super::filters;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::limits::{TEMPLATE_BYTES, TEMPLATE_FUEL, grouped};
+use super::subject::{Subject, Variables};
+use crate::diagnostic::{Diagnostic, Result, wording};
+use crate::limits::{TEMPLATE_BYTES, TEMPLATE_FUEL, TEMPLATE_FUEL_EACH, grouped};
 use crate::project::{Project, files};
 use crate::source::Source;
 
+pub(super) const FOLDER: &str = "data/templates";
+
 pub(crate) struct Template {
     environment: Environment<'static>,
-    project: Project,
+    kind: Kind,
     source: Source,
+    included: Included,
 }
+
+/// The files included so far, each with the name that it was asked for by.
+type Included = Arc<Mutex<Vec<(String, Source)>>>;
 
 impl Template {
     pub(crate) fn new(project: &Project, source: Source) -> Result<Self> {
-        let mut environment = Environment::new();
-        environment.set_undefined_behavior(UndefinedBehavior::Strict);
-        environment.set_auto_escape_callback(|_| AutoEscape::None);
-        environment.set_fuel(Some(TEMPLATE_FUEL));
-        filters::add(&mut environment);
-        let included = project.clone();
-        environment.set_loader(move |name| Ok(read(&included, name).map(|source| source.text().to_owned())));
+        let (kind, included) = (Kind::of(&source)?, Included::default());
+        let environment = environment(kind, project.clone(), included.clone());
+        let mut template = Self { environment, kind, source, included };
         let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
-        let mut template = Self { environment, project: project.clone(), source };
         let compiled = syntax.and_then(|syntax| {
             template.environment.set_syntax(syntax);
-            template
-                .environment
-                .add_template_owned(template.source.name().to_owned(), template.source.text().to_owned())
+            template.environment.add_template_owned(template.key(), with_plain_line_ends(&template.source))
         });
-        compiled.map_err(|error| template.explain(&error))?;
+        compiled.map_err(|error| template.explain(&error, TEMPLATE_FUEL, None))?;
         Ok(template)
     }
 
-    pub(crate) fn source(&self) -> &Source {
-        &self.source
+    /// Its name in the environment, which no included file can have: a copy may extend the original of the same name.
+    fn key(&self) -> String {
+        format!("/{}", self.source.name())
     }
 
-    /// The text, with the marks of [`super::style`] still in it.
-    pub(crate) fn render(&self, variables: &impl serde::Serialize) -> Result<String> {
+    /// The template, and every file that it has included.
+    pub(crate) fn sources(&self) -> Vec<Source> {
+        let included = self.included.lock().unwrap_or_else(PoisonError::into_inner);
+        included.iter().map(|(_, source)| source).chain([&self.source]).cloned().collect()
+    }
+
+    /// The text for all the subjects, with the marks of [`super::style`] still in it.
+    ///
+    /// A template that reads `instances` runs once. Any other runs once for each subject.
+    pub(crate) fn render(&self, subjects: &[Arc<Subject>]) -> Result<String> {
+        let all: Value = subjects.iter().cloned().map(Value::from_dyn_object).collect();
         let mut output = Capped(Vec::new());
-        let variables = Value::from(minijinja::value::Serde(variables));
-        let rendered = self
-            .environment
-            .get_template(self.source.name())
-            .and_then(|template| template.render_captured_to(variables, &mut output).map(drop));
-        rendered.map_err(|error| self.explain(&error))?;
-        Ok(String::from_utf8_lossy(&output.0).into_owned())
+        for (position, subject) in subjects.iter().enumerate() {
+            let variables = Variables::new(subject, &all);
+            // Only the first run may turn out to be the whole document's.
+            let others = if position == 0 { subjects.len() as u64 - 1 } else { 0 };
+            let fuel = TEMPLATE_FUEL + others * TEMPLATE_FUEL_EACH;
+            let context = Value::from_dyn_object(variables.clone());
+            self.run(context, fuel, &mut output).map_err(|error| self.explain(&error, fuel, Some(subject)))?;
+            if position == 0 && variables.has_read_all() {
+                break;
+            }
+        }
+        let text = String::from_utf8_lossy(&output.0).into_owned();
+        Ok(if self.kind == Kind::Text { text } else { escape::controls_as_json(text) })
     }
 
-    fn explain(&self, error: &minijinja::Error) -> Diagnostic {
+    fn run(&self, context: Value, fuel: u64, output: &mut Capped) -> Result<(), minijinja::Error> {
+        let refuelled = (fuel != TEMPLATE_FUEL).then(|| {
+            let mut environment = self.environment.clone();
+            environment.set_fuel(Some(fuel));
+            environment
+        });
+        let template = refuelled.as_ref().unwrap_or(&self.environment).get_template(&self.key())?;
+        template.render_captured_to(context, output).map(drop)
+    }
+
+    fn explain(&self, error: &minijinja::Error, fuel: u64, subject: Option<&Arc<Subject>>) -> Diagnostic {
         // An error in a macro or an include is wrapped in that of its caller.
-        let inner = std::iter::successors(Some(error), |error| std::error::Error::source(*error)?.downcast_ref())
-            .last()
-            .unwrap_or(error);
+        let chain = std::iter::successors(Some(error), |error| std::error::Error::source(*error)?.downcast_ref());
+        let inner = chain.clone().last().unwrap_or(error);
+        let placed = chain.filter(|error| error.name().is_some()).last().unwrap_or(error);
+        let included = self.included.lock().unwrap_or_else(PoisonError::into_inner);
+        let source = included.iter().find(|(name, _)| Some(&**name) == placed.name());
+        let source = source.map_or(&self.source, |(_, source)| source);
+        let source = Source::new(source.name(), with_plain_line_ends(source));
+        let line = || source.line_range(placed.line().unwrap_or(1).saturating_sub(1));
+        let span = source.span(placed.range().unwrap_or_else(line));
         let (code, message, help) = match inner.kind() {
             ErrorKind::OutOfFuel => (
                 "limit",
-                format!("this template is past the limit of {} steps", grouped(TEMPLATE_FUEL)),
-                "loop over less",
+                format!("this template is past the limit of {} steps", grouped(fuel)),
+                "loop over less".into(),
             ),
             ErrorKind::WriteFailure => {
-                ("limit", format!("this template writes past the limit of {} MiB", TEMPLATE_BYTES >> 20), "write less")
+                let message = format!("this template writes past the limit of {} MiB", TEMPLATE_BYTES >> 20);
+                ("limit", message, "write less, or print fewer files at once".into())
             }
-            ErrorKind::UndefinedError => (
-                "template",
-                "this template reads a name that the results lack".to_owned(),
-                "`rulec eval --format json` shows every name; test for one with `is defined`",
-            ),
-            kind => (
-                "template",
-                format!("this template fails: {}", inner.detail().map_or_else(|| kind.to_string(), str::to_owned)),
-                "templates are written in the Jinja language",
-            ),
+            ErrorKind::UndefinedError => {
+                let help = advise_on_name(span.text(), subject.map(|subject| subject.names()).unwrap_or_default());
+                ("template", "this template reads a name that the results lack".to_owned(), help)
+            }
+            kind => {
+                let detail = inner.detail().map_or_else(|| kind.to_string(), str::to_owned);
+                let help = match kind {
+                    ErrorKind::TemplateNotFound => format!("an included file is looked for under `{FOLDER}/`"),
+                    _ => "templates are written in the Jinja language".to_owned(),
+                };
+                ("template", format!("this template fails: {detail}"), help)
+            }
         };
-        let source = inner
-            .name()
-            .filter(|&name| name != self.source.name())
-            .and_then(|name| read(&self.project, name))
-            .unwrap_or_else(|| self.source.clone());
-        let range = inner.range().unwrap_or_else(|| source.line_range(inner.line().unwrap_or(1).saturating_sub(1)));
-        Diagnostic::new(code, message).label(&source.span(range), "here").help(help)
+        Diagnostic::new(code, message).label(&span, "here").help(help)
     }
 }
 
-fn read(project: &Project, name: &str) -> Option<Source> {
-    let path = files::join("data/templates", name).ok().filter(|path| path.starts_with("data/templates/"))?;
-    project.holder(&path).read(&path).ok()
+fn advise_on_name(expression: &str, names: Vec<Value>) -> String {
+    let names = || names.iter().filter_map(Value::as_str).chain(["instance", "instances"]);
+    let words = expression.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    let mut unknown = words.filter(|word| word.len() > 1 && names().all(|name| name != *word));
+    match unknown.find_map(|word| wording::closest(word, names())) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => "`rulec eval --format json` shows every name; test for one with `is defined`".to_owned(),
+    }
+}
+
+/// A template saved on Windows writes what any other does.
+fn with_plain_line_ends(source: &Source) -> String {
+    source.text().replace("\r\n", "\n")
+}
+
+fn environment(kind: Kind, project: Project, included: Included) -> Environment<'static> {
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_fuel(Some(TEMPLATE_FUEL));
+    // An included file escapes as the template does, so one macro serves every kind.
+    environment.set_auto_escape_callback(move |_| kind.mode());
+    environment.set_formatter(|output, state, value| {
+        match Kind::in_mode(state.auto_escape()).filter(|_| !value.is_safe() && !value.is_undefined()) {
+            Some(kind) => output.write_str(&kind.escape(value)?),
+            None => write!(output, "{value}"),
+        }
+        .map_err(Into::into)
+    });
+    environment.set_loader(move |name| {
+        let path = files::join(FOLDER, name).ok().filter(|path| path.starts_with(&format!("{FOLDER}/")));
+        let Some(path) = path.filter(|path| project.holder(path).exists(path)) else { return Ok(None) };
+        let unreadable = |error: Diagnostic| minijinja::Error::new(ErrorKind::InvalidOperation, error.to_string());
+        let source = project.holder(&path).read(&path).map_err(unreadable)?;
+        included.lock().unwrap_or_else(PoisonError::into_inner).push((name.to_owned(), source.clone()));
+        Ok(Some(with_plain_line_ends(&source)))
+    });
+    filters::add(&mut environment);
+    environment
 }
 
 struct Capped(Vec<u8>);
