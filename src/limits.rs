@@ -5,6 +5,19 @@
 /// The size of a rules or data file.
 pub(crate) const FILE_BYTES: usize = 8 << 20;
 
+/// The size of all the rules and tables that one sheet reads, counting a file each time that it is read.
+pub(crate) const SHEET_BYTES: usize = 16 << 20;
+
+/// The files that one sheet names by `use`, `from` and `extends`, counting each time, and each match of a `*`.
+pub(crate) const SHEET_FILES: usize = 10_000;
+
+/// The size of all of `rules/*.rules`, which are read to find a sheet.
+pub(crate) const CATALOGUE_BYTES: usize = 64 << 20;
+
+/// The words and symbols in a sheet's rules, and in one declaration. Each takes a few hundred bytes to compile.
+pub(crate) const SHEET_TOKENS: usize = 3_000_000;
+pub(crate) const DECLARATION_TOKENS: usize = 1_000_000;
+
 /// Nesting of expressions, types and RON. Every recursion in the engine is bounded by it.
 pub(crate) const NESTING: usize = 128;
 
@@ -21,9 +34,9 @@ pub(crate) const NAME_BYTES: usize = 256;
 pub(crate) const INSTRUCTIONS: usize = 1_000_000;
 
 /// Typed expressions outnumber instructions by less than this, so past it the tape is sure to be too long.
-pub(crate) const EXPRESSIONS: usize = 4 * INSTRUCTIONS;
+pub(crate) const EXPRESSIONS: usize = 3 * INSTRUCTIONS;
 
-/// The size of one data file's values, with every default filled in.
+/// The size of one data file's values, or of all of a sheet's tables, with every default filled in.
 pub(crate) const DATA_VALUES: u64 = 8_000_000;
 
 /// The size of a fraction's numerator, and of its denominator.
@@ -52,6 +65,9 @@ pub(crate) const EXPLANATION_WORK: u64 = 100_000_000;
 
 /// The errors kept from one job. Later ones are only counted.
 pub(crate) const REPORTED_ERRORS: usize = 100;
+
+/// Past this many errors, parsing and checking look for no more.
+pub(crate) const COUNTED_ERRORS: usize = 10_000;
 
 /// Writes a limit as the docs do: `10,000,000`.
 pub(crate) fn grouped(number: impl ToString) -> String {

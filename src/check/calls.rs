@@ -60,13 +60,13 @@ impl Checker<'_> {
         if rule.parameters.len() != arguments.len() {
             let (program, types) = (&*self.program, &self.program.types);
             self.errors.push_with(|| {
-                let locals = rule.parameters.iter().map(|parameter| &program[parameter.local]);
+                let locals = rule.parameters.iter().take(40).map(|parameter| &program[parameter.local]);
                 let parameters: Vec<String> = locals
                     .map(|local| format!("{}: {}", local.name.as_ref().map_or("_", Span::text), types.show(&local.ty)))
                     .collect();
                 let error = wrong_count(
                     rule.name.text(),
-                    &wording::counted(parameters.len(), "argument"),
+                    &wording::counted(rule.parameters.len(), "argument"),
                     arguments.len(),
                     span,
                 );

@@ -42,7 +42,7 @@ impl Checker<'_> {
         if case.payload.len() == given {
             return Some(case.payload.clone());
         }
-        self.errors.push(self.program.types.wrong_payload(case, given, span));
+        self.errors.push_with(|| self.program.types.wrong_payload(case, given, span));
         None
     }
 

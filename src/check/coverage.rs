@@ -33,6 +33,9 @@ struct Prover<'a> {
 }
 
 pub(super) fn check(patterns: &[Pattern], ty: &Type, types: &Types, fuel: &mut usize) -> Coverage {
+    if patterns.iter().any(Pattern::matches_anything) {
+        return Coverage::Complete;
+    }
     match (Prover { types, fuel }).misses(patterns.iter().map(|pattern| vec![pattern]).collect(), &[ty], 0) {
         None => Coverage::TooIntricate,
         Some(misses) if misses.is_empty() => Coverage::Complete,
@@ -139,8 +142,8 @@ impl<'a> Prover<'a> {
     }
 
     fn burn(&mut self, fuel: usize) -> Option<()> {
-        *self.fuel = self.fuel.checked_sub(fuel)?;
-        Some(())
+        *self.fuel = self.fuel.saturating_sub(fuel);
+        (*self.fuel > 0).then_some(())
     }
 }
 

@@ -14,6 +14,7 @@ impl Checker<'_> {
     pub(super) fn infer(&mut self, expr: &ast::Expr, hint: Option<&Type>) -> ExprId {
         let span = &expr.span;
         match &expr.kind {
+            _ if self.gives_up(1, span) => self.unknown(span),
             Syntax::Literal(value) => self.constant(value.clone(), literal_type(value), span),
             Syntax::Text(parts) => self.text(parts, span),
             Syntax::Name => self.name(span, hint),

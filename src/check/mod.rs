@@ -95,6 +95,7 @@ struct Checker<'a> {
     budget: Budget,
     /// For proving matches exhaustive.
     fuel: usize,
+    too_long: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -111,6 +112,7 @@ impl<'a> Checker<'a> {
             excuse_all_cases: false,
             budget: Budget::FULL,
             fuel: coverage::FUEL,
+            too_long: false,
         }
     }
 
@@ -128,6 +130,15 @@ impl<'a> Checker<'a> {
         if !self.excuse_all_names && !self.excused.contains(name.text()) {
             self.errors.push_with(|| error(self.program, &self.scope));
         }
+    }
+
+    /// Whether to leave the rest unchecked, rather than add `expressions`: the sheet is too long, or has errors enough.
+    fn gives_up(&mut self, expressions: usize, span: &Span) -> bool {
+        if !self.too_long && self.program.exprs.len() + expressions > crate::limits::EXPRESSIONS {
+            self.errors.push(too_long(span));
+            self.too_long = true;
+        }
+        self.too_long || self.errors.is_hopeless()
     }
 
     fn ty(&self, expr: ExprId) -> Type {

@@ -3,7 +3,7 @@
 //! Invariant: two changes to one thing are applied only if their files have an order: a house rule after every sheet, a sheet
 //! after the one it extends, and a file after those it uses. Nothing is ever settled by name or by position.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::declare::{Declarations, Written};
 use super::{Checker, Layer, Module, Role, RuleId, Target, Viewer};
@@ -14,8 +14,8 @@ use crate::syntax::ast::{Formula, Item};
 /// Which files come after which.
 struct Precedence<'a> {
     modules: &'a [Module],
-    /// For each file with a change, all that it uses, directly or not.
-    reach: HashMap<usize, HashSet<usize>>,
+    /// For each file with a change, how many it uses, directly or not, and whether it uses each.
+    reach: HashMap<usize, (usize, Vec<bool>)>,
 }
 
 impl<'a> Precedence<'a> {
@@ -23,18 +23,21 @@ impl<'a> Precedence<'a> {
         let mut reach = HashMap::new();
         for change in changes {
             reach.entry(change.module).or_insert_with(|| {
-                let (mut reached, mut waiting) = (HashSet::from([change.module]), vec![change.module]);
+                let (mut count, mut reached, mut waiting) = (0, vec![false; modules.len()], vec![change.module]);
                 while let Some(module) = waiting.pop() {
-                    waiting.extend(modules[module].uses.iter().filter(|&&used| reached.insert(used)));
+                    if !std::mem::replace(&mut reached[module], true) {
+                        count += 1;
+                        waiting.extend(&modules[module].uses);
+                    }
                 }
-                reached
+                (count, reached)
             });
         }
         Self { modules, reach }
     }
 
     fn comes_after(&self, later: usize, earlier: usize) -> bool {
-        let uses = |a: usize, b: usize| self.reach.get(&a).is_some_and(|reach| reach.contains(&b));
+        let uses = |a: usize, b: usize| self.reach.get(&a).is_some_and(|(_, reached)| reached[b]);
         let rank = |module: usize| self.modules[module].viewer.rank;
         rank(later) > rank(earlier) || (uses(later, earlier) && !uses(earlier, later))
     }
@@ -46,7 +49,7 @@ impl Checker<'_> {
         let precedence = Precedence::new(modules, &changes);
         // A file reaches more files than any that it comes after. Within one, rows are replaced before they are added to.
         let adds_rows = |change: &Written<'_>| matches!(change.declaration.item, Item::Rows { replaces: false, .. });
-        changes.sort_by_key(|change| (change.viewer.rank, precedence.reach[&change.module].len(), adds_rows(change)));
+        changes.sort_by_key(|change| (change.viewer.rank, precedence.reach[&change.module].0, adds_rows(change)));
         for change in changes {
             self.viewer = change.viewer;
             let outcome = match &change.declaration.item {

@@ -120,6 +120,7 @@ impl Checker<'_> {
     pub(super) fn test(&mut self, pattern: &Pattern, subject: ExprId, span: &Span) -> ExprId {
         let mut tests = Vec::new();
         match pattern {
+            _ if self.gives_up(1, span) => return subject,
             Pattern::Any | Pattern::Bind(_) | Pattern::Unknown(_) => {}
             Pattern::None => tests.push(self.apply(Op::IsNone, [subject], Type::Bool, span)),
             Pattern::Present(inner) => {

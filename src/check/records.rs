@@ -36,10 +36,10 @@ impl Checker<'_> {
             .map(|(field, _)| field)
             .collect();
         if !missing.is_empty() && self.errors.count() == before {
-            self.errors.push(self.program.types.missing_fields(name.text(), &missing, name));
+            self.errors.push_with(|| self.program.types.missing_fields(name.text(), &missing, name));
         }
-        if self.program.exprs.len() > crate::limits::EXPRESSIONS {
-            return self.reject(super::too_long(span), span);
+        if self.gives_up(given.len(), span) {
+            return self.unknown(span);
         }
         let values: Vec<ExprId> = given
             .into_iter()
@@ -97,8 +97,13 @@ impl Checker<'_> {
             Type::Named(id) if self.program.types[id].kind != Kind::Enum => {
                 let Some(position) = self.find_field(id, name) else { return self.unknown(span) };
                 let ty = self.program.types[id].fields.all[position].declared.ty.clone();
-                let Some(feed) =
-                    self.program.feeds.iter().find(|feed| matches!(feed.fills, Fills::Table(table) if table == id))
+                let is_table = self.program.types[id].kind == Kind::Table;
+                let Some(feed) = self
+                    .program
+                    .feeds
+                    .iter()
+                    .take_while(|_| is_table)
+                    .find(|feed| matches!(feed.fills, Fills::Table(table) if table == id))
                 else {
                     return self.apply(Op::Field(position), [owner], ty, span);
                 };

@@ -5,6 +5,7 @@ use std::io::{IsTerminal, Write};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
 use crate::diagnostic::{Diagnostic, Error, wording};
+use crate::limits::COUNTED_ERRORS;
 
 /// Whether a stream should be coloured, by <https://no-color.org>.
 pub(super) fn wants_colour(stream: &impl IsTerminal) -> bool {
@@ -25,6 +26,9 @@ pub(super) fn error(error: &Error) {
     match (error.count(), error.diagnostics().len()) {
         (1, _) => {}
         (count, shown) if count == shown => line(&wording::counted(count, "error")),
+        (count, shown) if count > COUNTED_ERRORS => {
+            line(&format!("over {}; the first {shown} are shown", wording::counted(COUNTED_ERRORS, "error")))
+        }
         (count, shown) => line(&format!("{}; the first {shown} are shown", wording::counted(count, "error"))),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::{Node, Reader};
+use super::{Node, Reader, Room};
 use crate::check::{Feed, Fills, Program, unordered};
 use crate::diagnostic::{Diagnostic, Errors, wording};
 use crate::limits::NAME_BYTES;
@@ -98,13 +98,15 @@ fn case_name(written: &str) -> Option<String> {
 }
 
 /// Reads a feed's values into the program.
-pub(crate) fn fill(program: &mut Program, index: usize, filling: &Filling, errors: &mut Errors) {
+pub(crate) fn fill(program: &mut Program, index: usize, filling: &Filling, room: &mut Room, errors: &mut Errors) {
     let (feed, mut places) = (&program.feeds[index], Places::new());
     let mut reader = Reader::new(&program.types, errors);
+    reader.room = *room;
     let values = match &feed.fills {
         Fills::Table(id) => columns(&mut reader, &program.types[*id], feed, filling, &mut places),
         Fills::Constant(declared) => constant(&mut reader, declared, feed, filling, &mut places).into_iter().collect(),
     };
+    *room = reader.room;
     program.data[feed.data..].iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
     program.feeds[index].rows = places;
 }

@@ -13,4 +13,4 @@ mod syntax_error;
 pub(crate) use feeds::{Filling, fill, table_rows};
 pub(crate) use instance::{locate, read_inputs};
 pub(crate) use node::{Node, Shape, parse, parse_setting};
-pub(crate) use read::Reader;
+pub(crate) use read::{Reader, Room};

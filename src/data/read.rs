@@ -10,13 +10,22 @@ use crate::value::{Declared, Domain, Field, Fields, Kind, Named, Type, Types, Va
 pub(crate) struct Reader<'a> {
     pub(crate) types: &'a Types,
     pub(crate) errors: &'a mut Errors,
-    /// How much more the values may grow. A short file can stand for huge ones, by way of defaults.
-    room: Option<u64>,
+    pub(super) room: Room,
+}
+
+/// How much more the values may grow, until they have outgrown it. A short file can stand for huge ones, by way of defaults.
+#[derive(Clone, Copy)]
+pub(crate) struct Room(Option<u64>);
+
+impl Default for Room {
+    fn default() -> Self {
+        Self(Some(DATA_VALUES))
+    }
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(types: &'a Types, errors: &'a mut Errors) -> Self {
-        Self { types, errors, room: Some(DATA_VALUES) }
+        Self { types, errors, room: Room::default() }
     }
 
     pub(crate) fn declared(&mut self, node: &Node, declared: &Declared) -> Option<Value> {
@@ -49,6 +58,7 @@ impl<'a> Reader<'a> {
             (Type::Named(id), _) => self.case(node, &self.types[*id], ty),
             _ => {
                 let value = self.scalar(node, ty)?;
+                self.grow(value.size() - 1, node)?;
                 self.within(value, node, domain)
             }
         }
@@ -62,16 +72,13 @@ impl<'a> Reader<'a> {
 
     fn within(&mut self, value: Value, node: &Node, domain: &Domain) -> Option<Value> {
         let Some((_, bounds)) = domain.breach(&value) else { return Some(value) };
-        let error = Diagnostic::new(
-            "out_of_domain",
-            format!("this must be {}, but is {}", bounds.in_words(), node.span.text()),
-        );
-        self.refuse(
-            error
+        self.errors.push_with(|| {
+            Diagnostic::new("out_of_domain", format!("this must be {}, but is {}", bounds.in_words(), node.span.text()))
                 .label(&node.span, "outside the domain")
                 .label(&bounds.span, "the domain")
-                .help("correct the number, or widen the domain in the rules"),
-        )
+                .help("correct the number, or widen the domain in the rules")
+        });
+        None
     }
 
     /// A map's entries, sorted, each with the place of its key.
@@ -154,7 +161,9 @@ impl<'a> Reader<'a> {
             let Some((position, field)) = fields.find_as_typed(name) else {
                 self.errors.push_with(|| unknown(span));
                 misspelt.extend(
-                    Some(name).filter(|_| misspelt.len() < 8).and_then(|name| wording::closest(name, fields.names())),
+                    Some(name)
+                        .filter(|_| !self.errors.is_full())
+                        .and_then(|name| wording::closest(name, fields.names())),
                 );
                 sound = false;
                 continue;
@@ -190,7 +199,10 @@ impl<'a> Reader<'a> {
         };
         let case = &named.cases()[tag as usize];
         match case.payload.len() {
-            count if count != parts.len() => self.refuse(self.types.wrong_payload(case, parts.len(), &node.span)),
+            count if count != parts.len() => {
+                self.errors.push_with(|| self.types.wrong_payload(case, parts.len(), &node.span));
+                None
+            }
             0 => Some(Value::Case(tag)),
             _ => all(parts.iter().zip(&case.payload).map(|(part, declared)| self.declared(part, declared)))
                 .map(|parts| Value::tagged(tag, parts)),
@@ -198,8 +210,8 @@ impl<'a> Reader<'a> {
     }
 
     fn grow(&mut self, size: u64, node: &Node) -> Option<()> {
-        self.room = self.room?.checked_sub(size);
-        if self.room.is_some() {
+        self.room.0 = self.room.0?.checked_sub(size);
+        if self.room.0.is_some() {
             return Some(());
         }
         let error = Diagnostic::new(

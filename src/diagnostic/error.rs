@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Diagnostic, wording};
-use crate::limits::REPORTED_ERRORS;
+use crate::limits::{COUNTED_ERRORS, REPORTED_ERRORS};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -19,7 +19,7 @@ impl Error {
         &self.0.kept
     }
 
-    /// The number of problems found, kept or not.
+    /// The number of problems found, kept or not. Past ten thousand, there may be others.
     pub fn count(&self) -> usize {
         self.0.count()
     }
@@ -88,7 +88,7 @@ impl Errors {
 
     /// For a diagnostic that is costly to word, such as one that searches every name for a suggestion.
     pub(crate) fn push_with(&mut self, diagnostic: impl FnOnce() -> Diagnostic) {
-        if self.kept.len() < REPORTED_ERRORS {
+        if !self.is_full() {
             self.kept.push(diagnostic());
         } else {
             self.dropped += 1;
@@ -107,7 +107,7 @@ impl Errors {
 
     /// Like [`Errors::take`], for a job over many files: they may all trip over one error in the rules.
     pub(crate) fn take_new<T>(&mut self, result: Result<T>) -> Option<T> {
-        let same = |a: &Diagnostic, b: &Diagnostic| a.message() == b.message() && a.location() == b.location();
+        let same = |a: &Diagnostic, b: &Diagnostic| a.message() == b.message() && place(a) == place(b);
         result
             .map_err(|mut error| {
                 error.0.kept.retain(|new| !self.kept.iter().any(|old| same(old, new)));
@@ -121,12 +121,19 @@ impl Errors {
         self.kept.len() + self.dropped
     }
 
+    /// Whether a further diagnostic would only be counted.
+    pub(crate) fn is_full(&self) -> bool {
+        self.kept.len() >= REPORTED_ERRORS
+    }
+
+    /// Whether to stop looking for more.
+    pub(crate) fn is_hopeless(&self) -> bool {
+        self.count() > COUNTED_ERRORS
+    }
+
     /// Puts the diagnostics in reading order.
     pub(crate) fn sort(&mut self) {
-        self.kept.sort_by_cached_key(|diagnostic| {
-            let span = &diagnostic.labels().first()?.span;
-            Some((span.source().name().to_owned(), span.range().start))
-        });
+        self.kept.sort_by(|a, b| place(a).cmp(&place(b)));
     }
 
     /// `value`, if nothing went wrong.
@@ -140,4 +147,10 @@ impl Errors {
             Diagnostic::new("internal", "this failed without a reason, which is a fault in rulec").into()
         })
     }
+}
+
+/// The file and the byte. A column would take a pass over its line.
+fn place(diagnostic: &Diagnostic) -> Option<(&str, usize)> {
+    let span = &diagnostic.labels().first()?.span;
+    Some((span.source().name(), span.range().start))
 }

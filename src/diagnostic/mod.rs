@@ -15,6 +15,9 @@ use excerpt::Excerpts;
 
 use crate::source::Span;
 
+/// No suggestion is looked for among more.
+const SUGGESTED_NAMES: usize = 20_000;
+
 /// One problem, with its place and advice. Draw it with [`miette`], or print it as one line.
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Record>);
@@ -69,7 +72,10 @@ impl Diagnostic {
 
     /// Offers the candidate that `written` most resembles; failing that, lists the candidates if they are few.
     pub(crate) fn suggest<'a>(self, written: &Span, candidates: impl IntoIterator<Item = &'a str>) -> Self {
-        let candidates: Vec<&str> = candidates.into_iter().collect();
+        let candidates: Vec<&str> = candidates.into_iter().take(SUGGESTED_NAMES + 1).collect();
+        if candidates.len() > SUGGESTED_NAMES {
+            return self;
+        }
         match wording::closest(written.text().trim_matches('"'), candidates.iter().copied()) {
             Some(name) => self.help(format!("did you mean `{name}`?")).fix(written, name),
             None if candidates.is_empty() || self.0.help.is_some() => self,

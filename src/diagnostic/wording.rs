@@ -15,8 +15,9 @@ pub(crate) fn harmless(text: &str) -> Cow<'_, str> {
     if !text.contains(is_control) {
         return text.into();
     }
-    let spell = |c: char| if is_control(c) { c.escape_default().to_string() } else { c.to_string() };
-    text.chars().map(spell).collect()
+    let mut spelt = String::with_capacity(text.len());
+    text.chars().for_each(|c| if is_control(c) { spelt.extend(c.escape_default()) } else { spelt.push(c) });
+    spelt.into()
 }
 
 /// [`harmless`], and cut to about `bytes`.
@@ -46,7 +47,10 @@ pub(crate) fn folded(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '_' | '-' | ' ' | '\'' | '’')).flat_map(char::to_lowercase).collect()
 }
 
-/// The candidate that `written` is most likely a slip for.
+/// The pairs of letters that one search for a suggestion may compare.
+const SEARCHED_LETTERS: usize = 4_000_000;
+
+/// The candidate that `written` is most likely a slip for. There is none among so many that the search would be felt.
 pub(crate) fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let plain = Some(folded(written)).filter(|plain| plain.len() <= NAME_BYTES)?;
     let allowed = (plain.chars().count() / 3).clamp(1, 4);
@@ -59,8 +63,16 @@ pub(crate) fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'
             near.then(|| strsim::osa_distance(&plain, &other)).filter(|&edits| edits <= allowed && edits < plain.len());
         edits.or(shortened.then_some(allowed + 1))
     };
-    let others = candidates.into_iter().filter(|&candidate| candidate != written);
-    others.filter_map(|candidate| Some((distance(candidate)?, candidate))).min().map(|(_, candidate)| candidate)
+    let (mut others, mut letters) = (Vec::new(), SEARCHED_LETTERS);
+    for candidate in candidates.into_iter().filter(|&candidate| candidate != written) {
+        letters = letters.checked_sub((plain.len() + 8) * (candidate.len() + 8))?;
+        others.push(candidate);
+    }
+    others
+        .into_iter()
+        .filter_map(|candidate| Some((distance(candidate)?, candidate)))
+        .min()
+        .map(|(_, candidate)| candidate)
 }
 
 /// For a character that word processors and books put in place of a plain one: its name, and the plain one.

@@ -2,6 +2,7 @@
 
 use super::{Files, Project};
 use crate::diagnostic::{Diagnostic, Errors, Result, wording};
+use crate::limits::CATALOGUE_BYTES;
 use crate::source::{Source, Span};
 use crate::syntax::{self, ast::Header, token};
 
@@ -48,9 +49,23 @@ impl<'a> RulesFile<'a> {
 
 impl<'a> Catalogue<'a> {
     pub(crate) fn new(home: &'a Files) -> Self {
-        let (mut files, mut errors) = (Vec::new(), Errors::default());
+        let (mut files, mut errors, mut bytes) = (Vec::new(), Errors::default(), 0);
         for path in home.list("rules", false).into_iter().filter(|path| path.to_ascii_lowercase().ends_with(".rules")) {
-            let Some(source) = errors.take(home.read(&path)) else { continue };
+            if errors.is_full() {
+                break;
+            }
+            let source = errors.take(home.read(&path));
+            bytes += source.as_ref().map_or(0, |source| source.text().len());
+            if bytes > CATALOGUE_BYTES {
+                let message = format!(
+                    "`{}` is past the limit of {} MiB for a project's rules",
+                    home.name("rules"),
+                    CATALOGUE_BYTES >> 20
+                );
+                errors.push(Diagnostic::new("limit", message).help("split it into several projects"));
+                return Self { home, files: Vec::new(), errors };
+            }
+            let Some(source) = source else { continue };
             let file = RulesFile::new(home, path, source);
             if file.has_broken_header() {
                 syntax::parse_file(&file.source, &mut errors);

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::allowance::Allowance;
 use super::{Files, files};
 use crate::check::{Feed, Fills, Layer, Program};
-use crate::data::{self, Filling};
+use crate::data::{self, Filling, Room};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::source::Source;
 use crate::value::Case;
@@ -14,11 +15,12 @@ pub(super) struct Feeds<'a> {
     /// By the feed's name; a table's files are parsed while it is checked, and kept until its cells can be typed.
     tables: HashMap<String, Filling>,
     sources: Vec<Source>,
+    allowance: &'a mut Allowance,
 }
 
 impl<'a> Feeds<'a> {
-    pub(super) fn new(homes: &'a [&'a Files]) -> Self {
-        Self { homes, tables: HashMap::new(), sources: Vec::new() }
+    pub(super) fn new(homes: &'a [&'a Files], allowance: &'a mut Allowance) -> Self {
+        Self { homes, tables: HashMap::new(), sources: Vec::new(), allowance }
     }
 
     pub(super) fn rows(&mut self, feed: &Feed, errors: &mut Errors) -> Option<Vec<Case>> {
@@ -30,12 +32,13 @@ impl<'a> Feeds<'a> {
 
     /// Reads every table and constant into the program, and gives the files read.
     pub(super) fn fill(mut self, program: &mut Program, errors: &mut Errors) -> Vec<Source> {
+        let mut room = Room::default();
         for index in 0..program.feeds.len() {
             let filling = match &program.feeds[index] {
                 Feed { fills: Fills::Table(_), name, .. } => self.tables.remove(name.text()),
                 feed => self.filling(feed, errors),
             };
-            filling.into_iter().for_each(|filling| data::fill(program, index, &filling, errors));
+            filling.into_iter().for_each(|filling| data::fill(program, index, &filling, &mut room, errors));
         }
         self.sources
     }
@@ -44,6 +47,10 @@ impl<'a> Feeds<'a> {
         let mut whole = true;
         let mut filling = Filling::new();
         for layer in &feed.layers {
+            // A file that fails to read is not charged for, so there must be an end to trying.
+            if errors.is_full() {
+                return None;
+            }
             let sources = errors.take(self.sources(layer).map_err(|error| error.label(&layer.path, "named here")));
             let nodes: Vec<_> = sources.iter().flatten().filter_map(|source| data::parse(source, errors)).collect();
             whole &= sources.as_ref().is_some_and(|sources| sources.len() == nodes.len());
@@ -53,8 +60,9 @@ impl<'a> Feeds<'a> {
         whole.then_some(filling)
     }
 
-    fn sources(&self, layer: &Layer) -> Result<Vec<Source>, Diagnostic> {
+    fn sources(&mut self, layer: &Layer) -> Result<Vec<Source>, Diagnostic> {
         let (home, written) = (self.homes[layer.module], &layer.path);
+        self.allowance.name(written)?;
         let path = files::join("data", written.text())?;
         let (folder, pattern) = path.rsplit_once('/').unwrap_or(("", &path));
         if folder.contains('*') {
@@ -62,12 +70,13 @@ impl<'a> Feeds<'a> {
                 .help("name the folder in full"));
         }
         if !pattern.contains('*') {
-            return home.read(&path).map(|source| vec![source]).map_err(|error| match error.code() {
+            let source = home.read(&path).map_err(|error| match error.code() {
                 "missing_file" => error
                     .help("the path starts in the project's `data/`")
                     .suggest(written, home.list("data", true).iter().filter_map(|path| path.strip_prefix("data/"))),
                 _ => error,
-            });
+            })?;
+            return self.allowance.read(&source, written).map(|()| vec![source]);
         }
         let paths: Vec<String> =
             home.list(folder, false).into_iter().filter(|path| matches(pattern, &path[folder.len() + 1..])).collect();
@@ -75,7 +84,10 @@ impl<'a> Feeds<'a> {
             return Err(Diagnostic::new("missing_file", format!("no file matches `{}`", home.name(&path)))
                 .help("the path starts in the project's `data/`"));
         }
-        paths.iter().map(|path| home.read(path)).collect()
+        paths[1..].iter().try_for_each(|_| self.allowance.name(written))?;
+        let read =
+            |path: &String| home.read(path).and_then(|source| self.allowance.read(&source, written).map(|()| source));
+        paths.iter().map(read).collect()
     }
 }
 

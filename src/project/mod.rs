@@ -1,5 +1,6 @@
 //! A project: `rules/`, `data/` and `expected/`, and the built-in one behind it.
 
+mod allowance;
 mod catalogue;
 mod feeds;
 pub(crate) mod files;
@@ -152,13 +153,15 @@ impl Project {
         project.analyse(name)
     }
 
-    /// Checks a sheet as far as it can. Fails only if there is no such sheet.
+    /// Checks a sheet as far as it can. Fails only if there is no such sheet, or if it is too large to read.
     pub(crate) fn analyse(&self, name: &Span) -> Result<Analysis> {
         let mut errors = Errors::default();
-        let loaded = modules::load(self, name, &mut errors)?;
-        let mut feeds = feeds::Feeds::new(&loaded.homes);
+        let mut allowance = allowance::Allowance::default();
+        let loaded = modules::load(self, name, &mut allowance, &mut errors)?;
+        let mut feeds = feeds::Feeds::new(&loaded.homes, &mut allowance);
         let mut program = check::check(&loaded.modules, &mut |feed, errors| feeds.rows(feed, errors), &mut errors);
         let data = feeds.fill(&mut program, &mut errors);
+        allowance.verdict()?;
         errors.sort();
         let sources = loaded.modules.iter().map(|module| module.file.source.clone()).chain(data).collect();
         Ok(Analysis {

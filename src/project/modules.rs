@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::allowance::Allowance;
 use super::catalogue::{Catalogues, RulesFile};
 use super::{Files, HouseRule, Project, files};
 use crate::check::{Module, Viewer};
@@ -23,21 +24,27 @@ struct Loader<'a, 'e> {
     loaded: Loaded<'a>,
     /// Modules by the name of their source.
     indices: HashMap<String, usize>,
+    allowance: &'e mut Allowance,
     errors: &'e mut Errors,
 }
 
-pub(super) fn load<'a>(project: &'a Project, name: &Span, errors: &mut Errors) -> Result<Loaded<'a>> {
+pub(super) fn load<'a>(
+    project: &'a Project,
+    name: &Span,
+    allowance: &mut Allowance,
+    errors: &mut Errors,
+) -> Result<Loaded<'a>> {
     let mut catalogues = Catalogues::new(project);
-    let sheets = ancestry(&mut catalogues, name)?;
+    let sheets = ancestry(&mut catalogues, name, allowance)?;
     let lineage = sheets.iter().filter_map(|file| Some(file.sheet()?.text().to_owned())).collect();
     let loaded = Loaded { modules: Vec::new(), homes: Vec::new(), lineage };
-    let mut loader = Loader { project, catalogues, loaded, indices: HashMap::new(), errors };
+    let mut loader = Loader { project, catalogues, loaded, indices: HashMap::new(), allowance, errors };
     for (rank, sheet) in sheets.into_iter().rev().enumerate() {
-        loader.add_with_uses(sheet, rank);
+        loader.add_with_uses(sheet, rank)?;
     }
     for house_rule in &project.house_rules {
         match loader.house_rule(house_rule) {
-            Ok(file) => file.into_iter().for_each(|file| loader.add_with_uses(file, Viewer::HOUSE_RULE)),
+            Ok(file) => file.into_iter().try_for_each(|file| loader.add_with_uses(file, Viewer::HOUSE_RULE))?,
             Err(error) => loader.errors.extend(error),
         }
     }
@@ -45,9 +52,10 @@ pub(super) fn load<'a>(project: &'a Project, name: &Span, errors: &mut Errors) -
 }
 
 /// The sheet, then each that it extends.
-fn ancestry<'a>(catalogues: &mut Catalogues<'a>, name: &Span) -> Result<Vec<RulesFile<'a>>> {
+fn ancestry<'a>(catalogues: &mut Catalogues<'a>, name: &Span, allowance: &mut Allowance) -> Result<Vec<RulesFile<'a>>> {
     let mut sheets = vec![catalogues.sheet(name)?];
     while let Some(parent) = sheets.last().and_then(RulesFile::extends).cloned() {
+        allowance.name(&parent)?;
         let file = catalogues.sheet(&parent)?;
         if sheets.iter().any(|earlier| earlier.source == file.source) {
             let error = Diagnostic::new("cycle", format!("the sheet `{}` extends itself", parent.text()))
@@ -96,12 +104,17 @@ impl<'a> Loader<'a, '_> {
         Ok(self.loaded.lineage.iter().any(|ours| sheet.sheet().is_some_and(|name| name.text() == ours)))
     }
 
-    fn add_with_uses(&mut self, file: RulesFile<'a>, rank: usize) {
+    fn add_with_uses(&mut self, file: RulesFile<'a>, rank: usize) -> Result<()> {
         let mut next = self.loaded.modules.len();
-        self.add(file, Viewer { rank, unit: next });
+        self.add(file, Viewer { rank, unit: next })?;
         while let Some(module) = self.loaded.modules.get(next).cloned() {
             for declaration in &module.file.declarations {
                 let Item::Use { path } = &declaration.item else { continue };
+                self.allowance.name(path)?;
+                if self.errors.is_full() {
+                    self.loaded.modules[next].incomplete = true;
+                    break;
+                }
                 match self.add_used(path, module.viewer, self.loaded.homes[next]) {
                     Ok(used) => self.loaded.modules[next].uses.push(used),
                     Err(error) => {
@@ -112,6 +125,7 @@ impl<'a> Loader<'a, '_> {
             }
             next += 1;
         }
+        Ok(self.allowance.verdict()?)
     }
 
     fn add_used(&mut self, written: &Span, user: Viewer, home: &'a Files) -> Result<usize> {
@@ -126,10 +140,10 @@ impl<'a> Loader<'a, '_> {
             let others = if error.code() == "missing_file" { home.list("rules", false) } else { Vec::new() };
             error.suggest(written, others.iter().filter_map(|path| path.strip_prefix("rules/")))
         })?;
-        let Some(header) = file.header.clone() else { return Ok(self.add(file, user)) };
+        let Some(header) = file.header.clone() else { return self.add(file, user) };
         let help = match file.house_rule_of() {
             Some(target) if user.rank == Viewer::HOUSE_RULE && self.is_in_lineage(target)? => {
-                return Ok(self.add(file, Viewer { unit: self.loaded.modules.len(), ..user }));
+                return self.add(file, Viewer { unit: self.loaded.modules.len(), ..user });
             }
             Some(_) => "a house rule is switched on with `--with`, or used by another house rule of its sheet",
             None => "to build on a sheet, start this file with `extends`",
@@ -141,12 +155,16 @@ impl<'a> Loader<'a, '_> {
         Err(error.label(written, "used here").label(&header.span, "its header").help(help).into())
     }
 
-    fn add(&mut self, file: RulesFile<'a>, viewer: Viewer) -> usize {
-        *self.indices.entry(file.source.name().to_owned()).or_insert_with(|| {
-            let parsed = Arc::new(syntax::parse_file(&file.source, self.errors));
-            self.loaded.modules.push(Module { file: parsed, viewer, uses: Vec::new(), incomplete: false });
-            self.loaded.homes.push(file.home);
-            self.loaded.modules.len() - 1
-        })
+    fn add(&mut self, file: RulesFile<'a>, viewer: Viewer) -> Result<usize> {
+        let next = self.loaded.modules.len();
+        if let Some(&index) = self.indices.get(file.source.name()) {
+            return Ok(index);
+        }
+        self.allowance.read_rules(&file.source)?;
+        let parsed = Arc::new(syntax::parse_file(&file.source, self.errors));
+        self.indices.insert(file.source.name().to_owned(), next);
+        self.loaded.modules.push(Module { file: parsed, viewer, uses: Vec::new(), incomplete: false });
+        self.loaded.homes.push(file.home);
+        Ok(next)
     }
 }

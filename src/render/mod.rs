@@ -17,6 +17,9 @@ use crate::project::Project;
 use crate::sheet::{Results, Sheet, argument};
 use crate::value::{self, Contents, Typed};
 
+/// A longer name pushes its own value along, and no other.
+const NAME_COLUMNS: usize = 32;
+
 /// One line of JSON.
 pub(crate) fn json(value: &impl serde::Serialize) -> Result<String> {
     let line = serde_json::to_string(value)
@@ -75,7 +78,7 @@ pub(crate) fn named_template(project: &Project, name: &str) -> Result<Template> 
 /// A value to a line, after its name. A list of records takes a line for each.
 pub(crate) fn plain_list(results: &Results<'_>) -> String {
     results.with_named(|named| {
-        let width = named.iter().map(|(name, _)| style::width(name)).max().unwrap_or(0);
+        let width = named.iter().map(|(name, _)| style::width(name)).max().unwrap_or(0).min(NAME_COLUMNS);
         let line = |(name, value): (&str, Typed<'_>)| {
             let lines = match value.contents() {
                 Some(Contents::Items(items))

@@ -122,6 +122,9 @@ impl Instance {
 
     /// Sets the input or part at `path` to a value in RON, as `--set` does. If that fails, nothing changes.
     pub fn set_ron(&mut self, path: &str, value: &str) -> Result<()> {
+        if path.len().max(value.len()) > FILE_BYTES {
+            return Err(crate::diagnostic::file_too_large("<set>", FILE_BYTES).into());
+        }
         let source = Source::new("<set>", format!("{path}={value}"));
         self.set_text(&source.span(0..path.len()), &source.span(path.len() + 1..source.text().len()))
     }

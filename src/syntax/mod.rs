@@ -44,6 +44,9 @@ pub(crate) fn parse_file(source: &Source, errors: &mut Errors) -> File {
                 file.broken.push(source.span(token::extent(&tokens)));
             }
         }
+        if errors.is_hopeless() {
+            break;
+        }
     }
     file
 }

@@ -2,7 +2,7 @@
 
 use super::token::{Kind, Token};
 use crate::diagnostic::{Diagnostic, wording};
-use crate::limits::{NAME_BYTES, NESTING};
+use crate::limits::{DECLARATION_TOKENS, NAME_BYTES, NESTING, grouped};
 use crate::source::{Source, Span};
 
 pub(super) fn check(source: &Source, tokens: &[Token]) -> Result<(), Diagnostic> {
@@ -35,7 +35,12 @@ pub(super) fn check(source: &Source, tokens: &[Token]) -> Result<(), Diagnostic>
             return Err(too_deep(&source.span(token.range.clone())));
         }
     }
-    Ok(())
+    let Some(last) = tokens.get(DECLARATION_TOKENS - 1).filter(|_| tokens.len() > DECLARATION_TOKENS) else {
+        return Ok(());
+    };
+    let message = format!("this declaration is past the limit of {} words and symbols", grouped(DECLARATION_TOKENS));
+    let error = Diagnostic::new("limit", message).label(&source.span(last.range.clone()), "the limit is reached here");
+    Err(error.help("move long lists of facts into data files"))
 }
 
 fn ends_operand(token: &Token, text: &str) -> bool {

@@ -1,6 +1,7 @@
 //! Finds where each declaration starts, even after one that is broken.
 
 use super::token::{self, DECLARATION_KEYWORDS, Kind, Token};
+use crate::limits::DECLARATION_TOKENS;
 
 /// The tokens of each declaration, without comments. None is empty.
 pub(super) fn declarations(text: &str) -> impl Iterator<Item = Vec<Token>> {
@@ -19,6 +20,8 @@ pub(super) fn declarations(text: &str) -> impl Iterator<Item = Vec<Token>> {
                 "}" => braces = braces.saturating_sub(1),
                 _ => {}
             }
+            // Past the limit, only the end is of any use.
+            declaration.truncate(DECLARATION_TOKENS);
             declaration.push(token);
         }
         Some(declaration)

@@ -4,7 +4,7 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Fault, Num};
 use crate::diagnostic::{Diagnostic, Error, wording};
@@ -22,8 +22,19 @@ use crate::limits::NESTING;
 #[derive(Clone, Debug)]
 pub struct Dice {
     // A thin pointer keeps every value at three words.
-    terms: Option<Arc<Vec<Term>>>,
+    terms: Option<Arc<Terms>>,
     bonus: i64,
+}
+
+#[derive(Debug)]
+struct Terms {
+    written: Vec<Term>,
+    /// Kept, so that a comparison costs no more than its shorter side, which is what it is charged.
+    sorted: OnceLock<Vec<Term>>,
+}
+
+fn shared(written: Vec<Term>) -> Option<Arc<Terms>> {
+    (!written.is_empty()).then(|| Arc::new(Terms { written, sorted: OnceLock::new() }))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,18 +63,24 @@ impl Dice {
         if count < 0 || faces < 1 {
             return Err(Fault::BadDice);
         }
-        Ok(Self { terms: (count > 0).then(|| Arc::new(vec![Term { faces, count }])), bonus: 0 })
+        Ok(Self { terms: if count > 0 { shared(vec![Term { faces, count }]) } else { None }, bonus: 0 })
     }
 
     pub(crate) fn terms(&self) -> &[Term] {
-        self.terms.as_deref().map_or(&[], Vec::as_slice)
+        self.terms.as_deref().map_or(&[], |terms| &terms.written)
     }
 
     /// A form in which the order of writing does not matter.
-    pub(super) fn canonical(&self) -> (Vec<Term>, i64) {
-        let mut terms = self.terms().to_vec();
-        terms.sort_unstable();
-        (terms, self.bonus)
+    pub(super) fn canonical(&self) -> (&[Term], i64) {
+        let Some(Terms { written, sorted }) = self.terms.as_deref().filter(|terms| terms.written.len() > 1) else {
+            return (self.terms(), self.bonus);
+        };
+        let sort = || {
+            let mut terms = written.to_vec();
+            terms.sort_unstable();
+            terms
+        };
+        (sorted.get_or_init(sort), self.bonus)
     }
 
     pub(crate) fn add(&self, other: &Self) -> Result<Self, Fault> {
@@ -78,14 +95,14 @@ impl Dice {
                 None => terms.push(*term),
             }
         }
-        Ok(Self { terms: Some(Arc::new(terms)), bonus })
+        Ok(Self { terms: shared(terms), bonus })
     }
 
     pub(crate) fn sub(&self, other: &Self) -> Result<Self, Fault> {
         let negate = |term: &Term| Some(Term { count: term.count.checked_neg()?, ..*term });
         let terms: Vec<Term> = other.terms().iter().map(negate).collect::<Option<_>>().ok_or(Fault::Overflow)?;
         let bonus = self.bonus.checked_sub(other.bonus).ok_or(Fault::Overflow)?;
-        Self { bonus, ..self.clone() }.add(&Self { terms: (!terms.is_empty()).then(|| Arc::new(terms)), bonus: 0 })
+        Self { bonus, ..self.clone() }.add(&Self { terms: shared(terms), bonus: 0 })
     }
 
     pub(crate) fn average(&self) -> Result<Num, Fault> {

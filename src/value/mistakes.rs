@@ -1,5 +1,7 @@
 //! Mistakes with a declared type that rules and data can both make, worded once.
 
+use std::fmt;
+
 use super::{Case, Field, Kind, Named, Types};
 use crate::diagnostic::{Diagnostic, wording};
 use crate::source::Span;
@@ -15,16 +17,21 @@ impl Named {
 
 impl Types {
     pub(crate) fn wrong_payload(&self, case: &Case, given: usize, span: &Span) -> Diagnostic {
-        let parts: Vec<String> = case.payload.iter().map(|part| self.show(&part.ty)).collect();
+        let parts: Vec<String> = case.payload.iter().take(40).map(|part| self.show(&part.ty)).collect();
         let form = if parts.is_empty() { case.name.clone() } else { format!("{}({})", case.name, parts.join(", ")) };
-        Diagnostic::new("wrong_arguments", format!("`{}` holds {}", case.name, wording::counted(parts.len(), "value")))
-            .label(span, format!("given {given}"))
-            .help(format!("write it as `{form}`"))
+        Diagnostic::new(
+            "wrong_arguments",
+            format!("`{}` holds {}", case.name, wording::counted(case.payload.len(), "value")),
+        )
+        .label(span, format!("given {given}"))
+        .help(format!("write it as `{form}`"))
     }
 
     pub(crate) fn missing_fields(&self, owner: &str, missing: &[&Field], span: &Span) -> Diagnostic {
         let names = wording::list(missing.iter().map(|field| field.name.text()), "and");
-        let forms = missing.iter().map(|field| format!("{}: {}", field.name.text(), self.show(&field.declared.ty)));
+        let forms = missing
+            .iter()
+            .map(|field| fmt::from_fn(|f| write!(f, "{}: {}", field.name.text(), self.show(&field.declared.ty))));
         Diagnostic::new("missing_field", format!("`{owner}` needs {names}"))
             .label(span, format!("{} missing", wording::counted(missing.len(), "field")))
             .help(format!("add {}", wording::list(forms, "and")))
