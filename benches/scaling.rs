@@ -89,6 +89,16 @@ fn main() {
         "1,000 creatures, 10,000",
         measure([&few, &many].map(|folder| (folder.path(), &["eval", ".", "--format", "json"][..])), 7),
     );
+    let [few, many] = ["level=1..=10", "level=1..=100"]
+        .map(|levels| ["table", "guard.ron", "--show", "hp,ac,hit_dice", "--vary", levels]);
+    let scores = ["abilities.Con=1..=10", "abilities.Dex=1..=10", "abilities.Str=1..=10", "abilities.Wis=1..=10"]
+        .map(|score| ["--vary", score]);
+    for format in ["text", "csv", "json"] {
+        let few = [&few, &scores.as_flattened()[..4], &["--format", format]].concat();
+        let many = [&many, scores.as_flattened(), &["--format", format]].concat();
+        report(&format!("`table` as {format}: 1,000 rows, 1,000,000"), measure([(root, &few), (root, &many)], 3));
+    }
+    report("`odds` of `2d6`, of `999d11`", measure([(root, &["odds", "2d6"]), (root, &["odds", "999d11"])], 3));
     let books = [
         "eval",
         "data/archetypes",

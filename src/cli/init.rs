@@ -52,12 +52,14 @@ fn copy(files: &[(Source, String)], folder: &Path) -> io::Result<()> {
     let folder = std::path::absolute(folder)?;
     // Under the nearest folder that exists, so that moving it is a rename.
     let home = folder.ancestors().find(|ancestor| ancestor.is_dir()).ok_or(io::ErrorKind::NotFound)?;
+    // A `..` after a folder that is not there would lead out of the draft.
+    let missing = folder.strip_prefix(home).ok().filter(|missing| missing.iter().all(|part| part != ".."));
     let draft = tempfile::tempdir_in(home)?;
-    let root = draft.path().join(folder.strip_prefix(home).map_err(io::Error::other)?);
+    let root = draft.path().join(missing.ok_or(io::ErrorKind::NotFound)?);
     for (source, path) in files {
         let file = root.join(path);
         file.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::File::create_new(file).and_then(|mut file| io::Write::write_all(&mut file, source.text().as_bytes()))?;
+        fs::write(file, source.text())?;
     }
     let names = fs::read_dir(draft.path())?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
     for (moved, name) in names.iter().enumerate() {

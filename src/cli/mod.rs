@@ -35,6 +35,7 @@ Examples:
   rulec eval guard.ron                     print the guard's stat block
   rulec eval guard.ron --set shield=false  the same guard without his shield
   rulec calc 'floor(avg(2d8 + 2))'         work out an expression
+  rulec odds hit_dice guard.ron            chart the chance of each total
   rulec check                              find every error in rules/ and data/
   rulec lock                               compare the rules with the printed books
 

@@ -94,7 +94,7 @@ fn chart(dice: &Dice, odds: &Odds, rows: &[Range<usize>]) -> String {
     };
 
     let (lowest, highest) = (odds.total(0), odds.total(odds.outcomes() - 1));
-    let mut text = format!("{dice}: from {lowest} to {highest}, mean {}\n", odds.mean);
+    let mut text = format!("{dice}: from {lowest} to {highest}, mean {}\n", mean(odds));
     text += &format!("{}\n", Style::Bold.apply(&aligned(&titles)));
     let longest = rows.iter().map(|row| odds.ways(row.clone())).max().unwrap_or(UBig::ONE);
     for (row, cells) in rows.iter().zip(&body) {
@@ -103,6 +103,13 @@ fn chart(dice: &Dice, odds: &Odds, rows: &[Range<usize>]) -> String {
         text.push('\n');
     }
     text
+}
+
+/// A mean is whole, or half of an odd number.
+fn mean(odds: &Odds) -> String {
+    let doubled = i128::from(odds.total(0)) + i128::from(odds.total(odds.outcomes() - 1));
+    let sign = if doubled < 0 { "-" } else { "" };
+    if doubled % 2 == 0 { odds.mean.to_string() } else { format!("{} = {sign}{}.5", odds.mean, doubled.abs() / 2) }
 }
 
 fn is_readable(odds: &Odds) -> bool {

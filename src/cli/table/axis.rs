@@ -102,9 +102,11 @@ impl Axis {
         if let Some((low, high)) = item.text().split_once("..").filter(|_| ty.present().is_number()) {
             return Ok(self.range(item, low, high)?);
         }
-        let mut errors = Errors::default();
-        let value =
-            Reader::new(&sheet.program().types, &mut errors).value(&setting(sheet, item, ty)?, ty, &Domain::Any);
+        let (node, mut errors) = (setting(sheet, item, ty), Errors::default());
+        if node.is_err() && ty.present().is_number() {
+            return Err(bad_values("this is neither a number nor a range", item).into());
+        }
+        let value = Reader::new(&sheet.program().types, &mut errors).value(&node?, ty, &Domain::Any);
         errors.or_some(value).map(Run::One)
     }
 

@@ -8,7 +8,7 @@ use super::axis::Axis;
 use super::writer::{Column, Row};
 use crate::check::{Program, RuleId};
 use crate::data::path::{self, Path};
-use crate::diagnostic::{Diagnostic, Error, Errors, Result};
+use crate::diagnostic::{Diagnostic, Error, Errors, Result, wording};
 use crate::limits::{TABLE_ROWS, grouped};
 use crate::sheet::{Evaluator, Instance, Results};
 use crate::source::Source;
@@ -16,6 +16,8 @@ use crate::value::{Kind, Value};
 
 /// The executor's lanes. A longer batch is no quicker, and a row's values may be large.
 const BATCH_ROWS: usize = 64;
+
+type Setter = fn(&Axis, &mut Instance, &Value) -> Result<()>;
 
 pub(super) struct Sweep<'a> {
     base: &'a Instance,
@@ -64,8 +66,11 @@ impl<'a> Sweep<'a> {
             batch.clear();
             let mut rows = Vec::with_capacity(BATCH_ROWS);
             for values in combinations.by_ref().take(BATCH_ROWS) {
-                let failure = self.instance(&values, Axis::set).and_then(|instance| batch.push(instance)).err();
-                rows.push(Row { values, failure: failure.as_ref().map(reason) });
+                let failure = match self.instance(&values, Axis::set) {
+                    Ok(instance) => batch.push(instance).map(|()| None)?,
+                    Err((axis, error)) => Some(format!("`{}`: {}", axis.written.text(), reason(&error))),
+                };
+                rows.push(Row { values, failure });
             }
             let evaluated = rows.iter_mut().filter(|row| row.failure.is_none());
             for (row, results) in evaluated.zip(evaluator.evaluate_batch(&batch)?.rows()) {
@@ -81,12 +86,16 @@ impl<'a> Sweep<'a> {
 
     /// Evaluates a row that failed again, for an error that points at its values.
     pub(super) fn diagnose(&self, row: &Row) -> Result<()> {
-        self.evaluator.clone().evaluate(&self.instance(&row.values, Axis::set_as_text)?).map(drop)
+        let instance = self.instance(&row.values, Axis::set_as_text).map_err(|(_, error)| error)?;
+        self.evaluator.clone().evaluate(&instance).map(drop)
     }
 
-    fn instance(&self, values: &[Value], set: fn(&Axis, &mut Instance, &Value) -> Result<()>) -> Result<Instance> {
+    fn instance(&self, values: &[Value], set: Setter) -> Result<Instance, (&Axis, Error)> {
         let mut instance = self.base.clone();
-        self.axes.iter().zip(values).try_for_each(|(axis, value)| set(axis, &mut instance, value))?;
+        self.axes
+            .iter()
+            .zip(values)
+            .try_for_each(|(axis, value)| set(axis, &mut instance, value).map_err(|error| (axis, error)))?;
         Ok(instance)
     }
 
@@ -153,6 +162,13 @@ fn combinations(axes: &[Axis]) -> impl Iterator<Item = Vec<Value>> {
     })
 }
 
+/// An error on one line. A message about a formula says "this", so it is given the formula's place.
 fn reason(error: &Error) -> String {
-    error.diagnostics().iter().map(Diagnostic::message).collect::<Vec<_>>().join("; ")
+    let line = |diagnostic: &Diagnostic| match diagnostic.location() {
+        Some((file, line, _)) if file.ends_with(".rules") => {
+            format!("{diagnostic} ({}:{line})", wording::harmless(file))
+        }
+        _ => diagnostic.to_string(),
+    };
+    error.diagnostics().iter().map(line).collect::<Vec<_>>().join("; ")
 }
