@@ -53,6 +53,8 @@ mod sheet;
 mod project;
 
 #[cfg(feature = "cli")]
+mod diff;
+#[cfg(feature = "cli")]
 mod explain;
 mod lock;
 #[cfg(feature = "cli")]

@@ -7,6 +7,7 @@ mod audit;
 mod calc;
 mod check;
 mod completions;
+mod diff;
 mod eval;
 mod explain;
 mod find;
@@ -34,6 +35,7 @@ const EXAMPLES: &str = "\
 Examples:
   rulec eval guard.ron                     print the guard's stat block
   rulec eval guard.ron --set shield=false  the same guard without his shield
+  rulec explain guard.ron ac               show where his armor class comes from
   rulec calc 'floor(avg(2d8 + 2))'         work out an expression
   rulec odds hit_dice guard.ron            chart the chance of each total
   rulec check                              find every error in rules/ and data/
@@ -56,6 +58,7 @@ enum Command {
     Lock(lock::Arguments),
     Calc(calc::Arguments),
     Explain(explain::Arguments),
+    Diff(diff::Arguments),
     Table(table::Arguments),
     Roll(roll::Arguments),
     Odds(odds::Arguments),
@@ -74,6 +77,7 @@ impl Command {
             Self::Lock(arguments) => lock::run(arguments),
             Self::Calc(arguments) => calc::run(arguments),
             Self::Explain(arguments) => explain::run(arguments),
+            Self::Diff(arguments) => diff::run(arguments),
             Self::Table(arguments) => table::run(arguments),
             Self::Roll(arguments) => roll::run(arguments),
             Self::Odds(arguments) => odds::run(arguments),

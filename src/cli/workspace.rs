@@ -142,15 +142,23 @@ impl Workspace {
 
     /// `None` for a file in a folder that is no instance, such as a table.
     pub(super) fn load(&self, found: &Found) -> Result<Option<Loaded>> {
+        Self::parse(found)?.map(|node| self.load_node(&found.file, &node)).transpose()
+    }
+
+    pub(super) fn parse(found: &Found) -> Result<Option<Node>> {
         let mut errors = Errors::default();
         let Some(node) = data::parse(&found.file.read()?, &mut errors) else { return errors.or(None) };
         if found.listed && node.name.is_none() && !matches!(node.shape, Shape::Fields(_)) {
             return Ok(None);
         }
-        let compiled = self.compiled_for(&found.file, &self.sheet_name(&node)?)?;
-        let instance = compiled.sheet.instance_from_node(&node, &mut errors);
+        errors.or(Some(node))
+    }
+
+    pub(super) fn load_node(&self, file: &File, node: &Node) -> Result<Loaded> {
+        let (compiled, mut errors) = (self.compiled_for(file, &self.sheet_name(node)?)?, Errors::default());
+        let instance = compiled.sheet.instance_from_node(node, &mut errors);
         errors.sort();
-        Ok(Some(Loaded { instance: self.apply_settings(errors.or_some(instance)?)?, compiled }))
+        Ok(Loaded { instance: self.apply_settings(errors.or_some(instance)?)?, compiled })
     }
 
     fn sheet_name(&self, node: &Node) -> Result<Span> {
@@ -182,7 +190,7 @@ impl Workspace {
         self.options.sheet.as_ref().map(|name| self.sheet(name)).transpose()
     }
 
-    fn compiled_for(&self, file: &File, name: &Span) -> Result<Arc<Compiled>> {
+    pub(super) fn compiled_for(&self, file: &File, name: &Span) -> Result<Arc<Compiled>> {
         let folder = file.path().and_then(Path::parent).filter(|_| self.options.project.root.is_none());
         let root = folder
             .and_then(|folder| self.roots.get(folder.to_owned(), || find::root_above(folder)))
@@ -195,6 +203,13 @@ impl Workspace {
                 evaluator: OnceLock::new(),
                 template: OnceLock::new(),
             }))
+        })
+    }
+
+    /// The sheet that each house rule extends.
+    pub(super) fn extended_sheets(&self) -> impl Iterator<Item = Span> {
+        self.house_rules.iter().filter_map(|(_, source)| {
+            crate::syntax::parse_header(source).filter(|header| header.sheet.is_none())?.extends
         })
     }
 

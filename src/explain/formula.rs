@@ -116,11 +116,19 @@ impl Writer<'_, '_> {
 
     /// Whether a settled step is shown as one value, and not worked through.
     fn is_read(&self, step: StepId) -> bool {
-        use CollectionOp::{Entry, GetEntry, GetItem, Item};
+        use CollectionOp::{Concat, Entry, GetEntry, GetItem, Item, Sum};
         match &self.run.expr(step).kind {
             ExprKind::Constant(_) | ExprKind::Choose(_) => false,
+            // The sum of nothing reads better as 0.
+            ExprKind::Apply(Op::Collection(Sum), _) => {
+                let list = self.run.trace.children(step).next().and_then(|list| self.run.value(list));
+                list.is_some_and(|list| list.value.items().is_empty())
+            }
             ExprKind::Apply(op, _) => {
-                matches!(op, Op::Field(_) | Op::Cell | Op::Text | Op::Collection(Entry | GetEntry | Item | GetItem))
+                matches!(
+                    op,
+                    Op::Field(_) | Op::Cell | Op::Text | Op::Collection(Concat | Entry | GetEntry | Item | GetItem)
+                )
             }
             _ => true,
         }

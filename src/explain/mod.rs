@@ -7,6 +7,7 @@
 //! choose how long a chain is, and so whatever a depth or a limit cuts off is what lies deepest.
 
 mod formula;
+mod lines;
 mod primitive;
 mod reasons;
 mod sources;
@@ -72,6 +73,9 @@ pub(crate) struct Step {
     /// Whether a depth or a limit has left any out of `from`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) cut: bool,
+    /// Whether it is only a part of the named value, which its comment is about.
+    #[serde(skip)]
+    is_part: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -133,6 +137,7 @@ impl<'a> Graph<'a> {
                 name: run.name(&subject),
                 value: value.and_then(|part| serde_json::to_value(part).ok()),
                 shown: run.show(subject.part),
+                is_part: !subject.path.is_empty(),
                 ..Step::default()
             });
             self.subjects.push((subject, depth));

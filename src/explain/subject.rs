@@ -124,14 +124,15 @@ impl Run<'_> {
 
     fn arguments(&self, function: RuleId, call: StepId) -> String {
         let mut arguments = self.children(call).into_iter();
+        let parameters = &self.program[function].parameters;
         let argument = |local: LocalId| {
             let shown = arguments.next().and_then(|argument| self.value(argument)).map(|value| self.show(value));
             match shown.filter(|shown| shown.len() <= ARGUMENT_BYTES) {
+                Some(shown) if parameters.len() == 1 => shown,
                 Some(shown) => format!("{}: {shown}", self.local_name(local)),
                 None => self.local_name(local).to_owned(),
             }
         };
-        let parameters = self.program[function].parameters.iter().map(|parameter| parameter.local);
-        parameters.map(argument).collect::<Vec<_>>().join(", ")
+        parameters.iter().map(|parameter| parameter.local).map(argument).collect::<Vec<_>>().join(", ")
     }
 }

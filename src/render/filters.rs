@@ -82,35 +82,8 @@ fn pad(text: StringInput<'_>, width: i64) -> Value {
     text.preserve_safety(pad(text.as_str(), columns))
 }
 
-/// The words of a line. A short bracket stays with the word before it, so that `4 (1d6 + 1)` is never broken.
-fn unbroken_words(line: &str) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    for word in line.split_whitespace() {
-        match words.last_mut() {
-            Some(last) if last.len() < 20 && (word.starts_with('(') || last.rfind('(') > last.rfind(')')) => {
-                *last += &format!(" {word}")
-            }
-            _ => words.push(word.to_owned()),
-        }
-    }
-    words
-}
-
-/// Fills lines to `width`, indenting all but the first.
 fn wrap(state: &mut State, text: StringInput<'_>, width: usize, indent: Option<usize>) -> Result<Value, Error> {
-    let indent = indent.unwrap_or(0).min(WIDEST).min(width / 2);
-    let (mut wrapped, mut column) = (String::new(), 0);
-    for line in text.as_str().lines() {
-        let line = state.format(text.preserve_safety(line.to_owned()))?;
-        for (index, word) in unbroken_words(&line).iter().enumerate() {
-            if !wrapped.is_empty() {
-                let fits = index > 0 && column + 1 + style::width(word) <= width;
-                wrapped += &if fits { " ".to_owned() } else { format!("\n{:indent$}", "") };
-                column = if fits { column + 1 } else { indent };
-            }
-            wrapped += word;
-            column += style::width(word);
-        }
-    }
-    Ok(Value::from_safe_string(wrapped))
+    let escaped = text.as_str().lines().map(|line| state.format(text.preserve_safety(line.to_owned())));
+    let lines: Vec<String> = escaped.collect::<Result<_, _>>()?;
+    Ok(Value::from_safe_string(style::wrap(&lines, width, indent.unwrap_or(0).min(WIDEST))))
 }

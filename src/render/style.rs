@@ -57,6 +57,38 @@ pub(crate) fn pad_left(text: &str, columns: usize) -> String {
     " ".repeat(columns.saturating_sub(width(text))) + text
 }
 
+/// The words of a line. A short bracket stays with the word before it, so that `4 (1d6 + 1)` is never broken.
+fn unbroken_words(line: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    for word in line.split_whitespace() {
+        match words.last_mut() {
+            Some(last) if last.len() < 20 && (word.starts_with('(') || last.rfind('(') > last.rfind(')')) => {
+                *last += &format!(" {word}")
+            }
+            _ => words.push(word.to_owned()),
+        }
+    }
+    words
+}
+
+/// Fills lines to `columns`, indenting all but the first.
+pub(crate) fn wrap(lines: &[impl AsRef<str>], columns: usize, indent: usize) -> String {
+    let indent = indent.min(columns / 2);
+    let (mut wrapped, mut column) = (String::new(), 0);
+    for line in lines {
+        for (index, word) in unbroken_words(line.as_ref()).iter().enumerate() {
+            if !wrapped.is_empty() {
+                let fits = index > 0 && column + 1 + width(word) <= columns;
+                wrapped += &if fits { " ".to_owned() } else { format!("\n{:indent$}", "") };
+                column = if fits { column + 1 } else { indent };
+            }
+            wrapped += word;
+            column += width(word);
+        }
+    }
+    wrapped
+}
+
 /// Text ready for a terminal, or without `colour`, for a file.
 pub(crate) fn finish(text: &str, colour: bool) -> String {
     let mut finished = String::with_capacity(text.len());
