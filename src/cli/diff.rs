@@ -168,11 +168,11 @@ impl<'a> Comparison<'a> {
 
     /// `None` for a file in a folder that the change has nothing to do with.
     fn compare(&self, found: &Found) -> Result<Option<(String, Outcome)>> {
-        let Some(node) = Workspace::parse(found)?.filter(|node| !found.listed || self.concerns(found, node)) else {
-            return Ok(None);
-        };
+        let parsed = Workspace::parse(found)?.filter(|(node, _)| !found.listed || self.concerns(found, node));
+        let Some((node, errors)) = parsed else { return Ok(None) };
+        errors.or(())?;
         let evaluate = |workspace: &Workspace| -> Result<(Loaded, Results<'static>)> {
-            let loaded = workspace.load_node(&found.file, &node)?;
+            let loaded = workspace.load_node(&found.file, &node, Errors::default())?;
             let results = loaded.compiled.sheet.evaluate(&loaded.instance)?;
             Ok((loaded, results))
         };

@@ -142,20 +142,21 @@ impl Workspace {
 
     /// `None` for a file in a folder that is no instance, such as a table.
     pub(super) fn load(&self, found: &Found) -> Result<Option<Loaded>> {
-        Self::parse(found)?.map(|node| self.load_node(&found.file, &node)).transpose()
+        Self::parse(found)?.map(|(node, errors)| self.load_node(&found.file, &node, errors)).transpose()
     }
 
-    pub(super) fn parse(found: &Found) -> Result<Option<Node>> {
+    /// A file's tree, with the errors that did not stop the parsing.
+    pub(super) fn parse(found: &Found) -> Result<Option<(Node, Errors)>> {
         let mut errors = Errors::default();
         let Some(node) = data::parse(&found.file.read()?, &mut errors) else { return errors.or(None) };
         if found.listed && node.name.is_none() && !matches!(node.shape, Shape::Fields(_)) {
             return Ok(None);
         }
-        errors.or(Some(node))
+        Ok(Some((node, errors)))
     }
 
-    pub(super) fn load_node(&self, file: &File, node: &Node) -> Result<Loaded> {
-        let (compiled, mut errors) = (self.compiled_for(file, &self.sheet_name(node)?)?, Errors::default());
+    pub(super) fn load_node(&self, file: &File, node: &Node, mut errors: Errors) -> Result<Loaded> {
+        let compiled = self.compiled_for(file, &self.sheet_name(node)?)?;
         let instance = compiled.sheet.instance_from_node(node, &mut errors);
         errors.sort();
         Ok(Loaded { instance: self.apply_settings(errors.or_some(instance)?)?, compiled })
