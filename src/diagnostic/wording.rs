@@ -75,6 +75,20 @@ pub(crate) fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'
         .map(|(_, candidate)| candidate)
 }
 
+/// Our name for a type of other languages, or for one of ours in small letters.
+pub(crate) fn foreign_type(name: &str) -> Option<&'static str> {
+    Some(match name.to_lowercase().as_str() {
+        "int" | "integer" | "i32" | "i64" | "u8" | "u32" | "u64" | "usize" => "Int",
+        "num" | "float" | "double" | "number" | "decimal" | "f32" | "f64" => "Num",
+        "bool" | "boolean" => "Bool",
+        "text" | "string" | "str" => "Text",
+        "list" | "vec" | "array" => "List",
+        "set" | "hashset" => "Set",
+        "map" | "dict" | "hashmap" => "Map",
+        _ => return None,
+    })
+}
+
 /// For a character that word processors and books put in place of a plain one: its name, and the plain one.
 pub(crate) fn lookalike(character: char) -> Option<(&'static str, &'static str)> {
     Some(match character {
@@ -90,6 +104,11 @@ pub(crate) fn lookalike(character: char) -> Option<(&'static str, &'static str)>
         '½' => ("a fraction sign", "1/2"),
         '¼' => ("a fraction sign", "1/4"),
         '⅛' => ("a fraction sign", "1/8"),
+        '⅓' => ("a fraction sign", "1/3"),
+        '⅔' => ("a fraction sign", "2/3"),
+        '¾' => ("a fraction sign", "3/4"),
+        '²' => ("a raised digit", "^2"),
+        '³' => ("a raised digit", "^3"),
         '\u{a0}' | '\u{2009}' | '\u{202f}' | '\u{3000}' => ("a special space", " "),
         '\u{200b}' | '\u{feff}' | '\u{ad}' => ("an invisible character", ""),
         _ => return None,
@@ -107,10 +126,14 @@ pub(crate) fn pasted_character(span: &crate::source::Span) -> Option<super::Diag
         return Some(error.label(&span, "the first one").help("save the file as UTF-8"));
     }
     let (name, plain) = lookalike(character)?;
-    let help = if plain.is_empty() { "delete it".to_owned() } else { format!("type `{plain}` instead") };
+    let (shown, help) = match plain {
+        "" => (format!("U+{:04X}", u32::from(character)), "delete it".to_owned()),
+        " " => (format!("U+{:04X}", u32::from(character)), "type a plain space instead".to_owned()),
+        _ => (format!("`{character}`"), format!("type `{plain}` instead")),
+    };
     let error = super::Diagnostic::new(
         "pasted_character",
-        format!("`{character}` is {name}, perhaps pasted from a book or a word processor"),
+        format!("{shown} is {name}, perhaps pasted from a book or a word processor"),
     );
     Some(error.label(&span, name).help(help).fix(&span, plain))
 }

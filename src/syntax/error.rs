@@ -3,17 +3,20 @@
 use pest::error::{ErrorVariant, InputLocation};
 
 use super::ast::Header;
-use super::token::{self, DECLARATION_KEYWORDS, Kind, Token};
-use super::{Rule, nesting};
+use super::token::{self, Token};
+use super::{Rule, nesting, stray};
 use crate::diagnostic::{Diagnostic, wording};
 use crate::source::{Source, Span};
 
 /// The place where parsing stopped.
-struct Stop<'a> {
-    source: &'a Source,
-    before: &'a [Token],
-    found: Option<&'a Token>,
-    span: Span,
+pub(super) struct Stop<'a> {
+    pub(super) source: &'a Source,
+    tokens: &'a [Token],
+    pub(super) before: &'a [Token],
+    pub(super) found: Option<&'a Token>,
+    /// Of the token found, or else of the last.
+    pub(super) span: Span,
+    open: Option<usize>,
     tried: &'a [Rule],
 }
 
@@ -29,8 +32,11 @@ pub(super) fn explain(failure: &pest::error::Error<Rule>, source: &Source, token
             Diagnostic::new("syntax", "text cannot hold this escape").label(&source.span(at..at + 2), "unknown escape");
         return error.help(r#"the escapes are `\"`, `\\`, `\{`, `\}`, `\n` and `\t`"#);
     }
-    let stop = Stop { source, before, found: rest.first(), span, tried };
-    stop.found.and_then(|_| wording::pasted_character(&stop.span)).unwrap_or_else(|| stop.advise(stop.unexpected()))
+    let stop =
+        Stop { source, tokens, before, found: rest.first(), span, open: open_bracket(before, source.text()), tried };
+    stop.found
+        .and_then(|found| wording::pasted_character(&stop.span).or_else(|| stray::foreign_comment(source, found)))
+        .unwrap_or_else(|| stop.advise(stop.unexpected()))
 }
 
 pub(super) fn second_header(first: &Header, second: &Header) -> Diagnostic {
@@ -41,122 +47,88 @@ pub(super) fn second_header(first: &Header, second: &Header) -> Diagnostic {
 }
 
 impl Stop<'_> {
+    pub(super) fn tried(&self, rule: Rule) -> bool {
+        self.tried.contains(&rule)
+    }
+
+    /// The token at a distance from the one found, or nothing.
+    pub(super) fn word(&self, distance: isize) -> &str {
+        let token = self.before.len().checked_add_signed(distance).and_then(|index| self.tokens.get(index));
+        token.map_or("", |token| token.text(self.source.text()))
+    }
+
+    /// The bracket that is open, or nothing.
+    pub(super) fn innermost(&self) -> &str {
+        self.open.map_or("", |index| self.tokens[index].text(self.source.text()))
+    }
+
+    pub(super) fn before_bracket(&self) -> &str {
+        self.open.and_then(|index| index.checked_sub(1)).map_or("", |index| self.tokens[index].text(self.source.text()))
+    }
+
+    pub(super) fn wants_closer(&self) -> bool {
+        [Rule::close_paren, Rule::close_bracket, Rule::close_brace].into_iter().any(|rule| self.tried(rule))
+    }
+
     fn unexpected(&self) -> Diagnostic {
-        let expected = self.expected();
-        let error = match self.found {
-            Some(_) => Diagnostic::new(
-                "syntax",
-                format!("expected {expected}, found `{}`", wording::brief(self.span.text(), 40)),
-            )
-            .label(&self.span, "unexpected"),
-            None => Diagnostic::new("syntax", format!("expected {expected}, but the text ends"))
-                .label(&self.span, "something must follow this"),
-        };
-        let closes =
-            self.tried.iter().any(|rule| matches!(rule, Rule::close_paren | Rule::close_bracket | Rule::close_brace));
-        match self.open_bracket().filter(|_| closes && self.found.is_none_or(|found| found.kind != Kind::Name)) {
-            Some(open) => error.label(&open, "opened here"),
-            None => error,
+        let open = self.open.filter(|_| self.wants_closer()).map(|index| &self.tokens[index]);
+        let open = open.map(|token| self.source.span(token.range.clone()));
+        let (expected, shown) = (self.expected(), wording::brief(self.span.text(), 40));
+        let syntax = |message: String| Diagnostic::new("syntax", message);
+        match (self.found, open) {
+            (None, Some(open)) => syntax(format!("this `{}` is never closed", open.text()))
+                .label(&open, "opened here")
+                .label(&self.span, "the formula ends here"),
+            (None, None) if self.tokens.is_empty() => syntax("there is no formula here".to_owned()),
+            (None, None) => {
+                syntax(format!("expected {expected} after `{shown}`")).label(&self.span, "nothing follows this")
+            }
+            (Some(_), open) => {
+                let found = if shown == "`" { "a backtick".to_owned() } else { format!("`{shown}`") };
+                let error = syntax(format!("expected {expected}, found {found}")).label(&self.span, "unexpected");
+                open.filter(|_| matches!(&*shown, ")" | "]" | "}"))
+                    .iter()
+                    .fold(error, |error, open| error.label(open, "opened here"))
+            }
         }
     }
 
     fn expected(&self) -> String {
+        if self.wants_type() {
+            return "a type".to_owned();
+        }
         let mut wanted: Vec<&str> = Vec::new();
         for phrase in self.tried.iter().filter_map(|&rule| phrase(rule)) {
             if !wanted.contains(&phrase) {
                 wanted.push(phrase);
             }
         }
+        // Most rules have no `from`, and most types no default.
+        wanted.retain(|&phrase| match phrase {
+            "`from`" => !self.tried(Rule::equals),
+            "`=`" => !self.tried(Rule::optional) || !(self.tried(Rule::EOI) || self.tried(Rule::comma)),
+            _ => true,
+        });
         match wanted.split_last() {
-            None if self.tried.contains(&Rule::infix) => "an operator".to_owned(),
-            None => "the next declaration".to_owned(),
+            None if self.tried(Rule::infix) => "an operator".to_owned(),
+            None => "the end of the declaration".to_owned(),
             Some((only, [])) => (*only).to_owned(),
             Some((last, others)) => format!("{} or {last}", others.join(", ")),
         }
     }
+}
 
-    fn open_bracket(&self) -> Option<Span> {
-        let mut open = Vec::new();
-        for token in self.before {
-            match token.text(self.source.text()) {
-                "(" | "[" | "{" => open.push(token),
-                ")" | "]" | "}" => drop(open.pop()),
-                _ => {}
-            }
-        }
-        open.pop().map(|token| self.source.span(token.range.clone()))
-    }
-
-    fn advise(&self, error: Diagnostic) -> Diagnostic {
-        let text = self.source.text();
-        let found = self.found.map_or("", |token| token.text(text));
-        let previous = self.before.last().map_or("", |token| token.text(text));
-        let tried = |rule: Rule| self.tried.contains(&rule);
-        if let Some(ours) = self.found.and_then(|_| self.spelling(found)) {
-            return error.help(format!("write `{ours}`")).fix(&self.span, ours);
-        }
-        error.help(match (self.found.map(|token| token.kind), found) {
-            (_, ";") => "declarations end by themselves: delete the `;`",
-            (_, "#" | "/*" | "--") => "a comment starts with `//`",
-            (_, "*") if previous == "/" => "a comment starts with `//`",
-            (_, "'") => "text goes in double quotes",
-            (_, "?") => "choose between two values with `if a then b else c`",
-            (_, "..") => "a range includes its end, and is written `1..=20`",
-            (Some(Kind::Number), _) if previous == ".." => "a range includes its end, and is written `1..=20`",
-            (Some(Kind::Number), _) if tried(Rule::expr) || tried(Rule::operand) => {
-                "write numbers as `12` or `0.5`, dice as `2d6`, and multiply with `*`"
-            }
-            (Some(Kind::Keyword), _) if tried(Rule::name) || tried(Rule::parameter) => {
-                "this word is a keyword: choose another name"
-            }
-            (Some(Kind::Keyword), _) if DECLARATION_KEYWORDS.contains(&found) && !tried(Rule::semicolon) => {
-                "this word is a keyword, and can only start a declaration or name a field"
-            }
-            (Some(Kind::Capitalised), _) if tried(Rule::name) || tried(Rule::field) || tried(Rule::parameter) => {
-                "only types and cases are capitalised"
-            }
-            (Some(Kind::Name), _) if tried(Rule::capitalised) || tried(Rule::ty) || tried(Rule::case) => {
-                "types and cases start with a capital letter"
-            }
-            _ if tried(Rule::kw_then) => "a choice is written `if a then b else c`",
-            _ if tried(Rule::kw_else) && self.before[0].text(text) == "require" => {
-                r#"a requirement is written `require level > 0 else "a message"`"#
-            }
-            _ if tried(Rule::kw_else) => "every `if` has an `else`, since it must give a value either way",
-            _ if tried(Rule::semicolon) => "a block is written `{ let a = 1; a + 1 }`",
-            _ if tried(Rule::arrow) || tried(Rule::arm) => "a match is written `match x { 1 => a, _ => b }`",
-            _ if tried(Rule::comma) => "put a comma between items, and close every bracket",
-            _ if tried(Rule::close_paren) || tried(Rule::close_bracket) || tried(Rule::close_brace) => {
-                "close the bracket"
-            }
-            _ if tried(Rule::infix) && tried(Rule::EOI) => "an operator such as `+` or `*` may be missing before this",
-            _ if tried(Rule::expr) || tried(Rule::operand) || tried(Rule::lone_expr) => {
-                "a value is a number, dice, text, a name, a case or a bracketed formula"
-            }
-            _ => shape(self.before.first().map_or("", |token| token.text(text))),
-        })
-    }
-
-    /// What this language writes for a symbol of another, or for a misspelt keyword.
-    fn spelling(&self, found: &str) -> Option<&'static str> {
-        let tried = |rule: Rule| self.tried.contains(&rule);
-        let line_start = self.source.line_range(self.span.line() - 1).start == self.span.range().start;
-        match found {
-            "&&" | "&" => Some("and"),
-            "||" | "|" if tried(Rule::infix) => Some("or"),
-            "!" => Some("not "),
-            "::" => Some("."),
-            "=" | "->" | ":" if tried(Rule::arrow) => Some("=>"),
-            "=" if tried(Rule::colon) && !tried(Rule::equals) => Some(":"),
-            "=" if tried(Rule::infix) && !tried(Rule::EOI) => Some("=="),
-            "**" => Some("^"),
-            "elif" | "elseif" => Some("else if"),
-            _ if tried(Rule::declaration) || (tried(Rule::EOI) && line_start) => {
-                wording::closest(found, DECLARATION_KEYWORDS)
-            }
-            _ => None,
+/// The position of the innermost bracket that `tokens` leave open.
+fn open_bracket(tokens: &[Token], text: &str) -> Option<usize> {
+    let mut open = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        match token.text(text) {
+            "(" | "[" | "{" => open.push(index),
+            ")" | "]" | "}" => drop(open.pop()),
+            _ => {}
         }
     }
+    open.pop()
 }
 
 fn phrase(rule: Rule) -> Option<&'static str> {
@@ -188,28 +160,4 @@ fn phrase(rule: Rule) -> Option<&'static str> {
         Rule::kw_then => "`then`",
         _ => return None,
     })
-}
-
-/// An example of the declaration that starts with `keyword`.
-fn shape(keyword: &str) -> &'static str {
-    match keyword {
-        "sheet" | "extends" => "a header is written `sheet Hero`, `sheet Veteran extends Hero` or `extends Hero`",
-        "use" => r#"write `use "other.rules"`"#,
-        "enum" => "an enum is written `enum Mood { Calm, Angry(Int) }`",
-        "record" => "a record is written `record Point { x: Int, y: Int = 0 }`",
-        "table" => r#"a table is written `table Item { cost: Int } from "items.ron"`"#,
-        "input" => {
-            "an input is written `input level: Int in 1..=20 = 1`, where the domain and the default are optional"
-        }
-        "let" | "output" => "a rule is written `output total = a + b`",
-        "fn" => "a function is written `fn double(x: Int) -> Int = 2 * x`",
-        "require" => r#"a requirement is written `require level > 0 else "a message"`"#,
-        "override" => {
-            r#"write `override total = base + 1`, `override double(x) = base(x) + 1` or `override Item from "items.ron"`"#
-        }
-        "extend" => r#"write `extend Item from "items.ron"`"#,
-        _ => {
-            "a declaration starts with `sheet`, `use`, `enum`, `record`, `table`, `input`, `let`, `output`, `fn` or `require`; a comment with `//`"
-        }
-    }
 }

@@ -3,6 +3,7 @@
 //! A token scan cuts the file into declarations and bounds their depth; pest then parses each alone. So one mistake
 //! hides no other, and the tree that comes out is never deeper than the nesting limit.
 
+mod advice;
 pub(crate) mod ast;
 mod build;
 mod error;
@@ -10,12 +11,13 @@ mod expression;
 mod nesting;
 mod operators;
 mod split;
+mod stray;
 pub(crate) mod token;
 
 use pest::Parser;
 
 use crate::diagnostic::{Diagnostic, Errors, Result};
-use crate::source::Source;
+use crate::source::{Source, Span};
 use ast::{Declaration, Expr, File, Header, Item};
 use build::Builder;
 use grammar::{Grammar, Rule};
@@ -32,23 +34,46 @@ mod grammar {
 /// Parses all that it can, and reports the rest.
 pub(crate) fn parse_file(source: &Source, errors: &mut Errors) -> File {
     let mut file = File { source: source.clone(), header: None, declarations: Vec::new(), broken: Vec::new() };
+    let mut stray_line = None;
     for tokens in split::declarations(source.text()) {
-        match parse_declaration(source, &tokens) {
-            Ok(Declaration { item: Item::Header(header), doc, .. }) => match &file.header {
+        // A keyword in a title or a note declares nothing.
+        if stray_line.is_some_and(|line| line == source.line_of(tokens[0].range.start)) {
+            file.broken.push(source.span(token::extent(&tokens)));
+            continue;
+        }
+        let (declaration, strays) = recover(source, &tokens);
+        match declaration {
+            Some(Ok(Declaration { item: Item::Header(header), doc, .. })) => match &file.header {
                 Some(first) => errors.push(error::second_header(first, &header)),
                 None => file.header = Some(Header { doc, ..header }),
             },
-            Ok(declaration) => file.declarations.push(declaration),
-            Err(error) => {
+            Some(Ok(declaration)) => file.declarations.push(declaration),
+            Some(Err(error)) => {
                 errors.push(error);
                 file.broken.push(source.span(token::extent(&tokens)));
             }
+            None => {}
+        }
+        stray_line = strays.last().map(|last| source.line_of(last.range.start));
+        for piece in stray_line.map_or_else(Vec::new, |_| stray::pieces(source, strays)) {
+            errors.push_with(|| stray::explain(source, piece));
+            file.broken.push(source.span(token::extent(piece)));
         }
         if errors.is_hopeless() {
             break;
         }
     }
     file
+}
+
+/// The declaration that starts `tokens`, if one does, and the stray lines after it.
+fn recover<'a>(source: &Source, tokens: &'a [Token]) -> (Option<Result<Declaration, Diagnostic>>, &'a [Token]) {
+    let whole = parse_declaration(source, tokens);
+    match whole.as_ref().err().and_then(|error| stray::start(source, tokens, error)) {
+        Some(0) => (None, tokens),
+        Some(start) if let Ok(head) = parse_declaration(source, &tokens[..start]) => (Some(Ok(head)), &tokens[start..]),
+        _ => (Some(whole), &[]),
+    }
 }
 
 /// Finds a file's header without parsing the rest. A header with a mistake after it still counts, so that the mistake is
@@ -60,6 +85,17 @@ pub(crate) fn parse_header(source: &Source) -> Option<Header> {
         Item::Header(header) => Some(header),
         _ => None,
     })
+}
+
+/// The comments that may be meant as Python's division, as in `(score - 10) // 2`.
+pub(crate) fn comments_like_division(source: &Source) -> impl Iterator<Item = Span> {
+    let text = source.text();
+    let is_divisor = |comment: &str| comment["//".len()..].trim().parse::<u8>().is_ok_and(|number| number > 1);
+    let follows_value =
+        |at: usize| text[..at].trim_end_matches(' ').ends_with(|c: char| c == ')' || c == ']' || c.is_alphabetic());
+    token::scan(text)
+        .filter(move |token| token.is_comment() && is_divisor(token.text(text)) && follows_value(token.range.start))
+        .map(|token| source.span(token.range))
 }
 
 /// Parses a source that is one expression.

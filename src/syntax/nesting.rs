@@ -66,7 +66,7 @@ fn check_token(source: &Source, tokens: &[Token], index: usize) -> Result<(), Di
                 let error = Diagnostic::new("syntax", "this text is never closed")
                     .label(&source.span(start..line.end), "the line ends inside it");
                 error.help(
-                    "end text with `\"` on the line where it starts; write `\\n` for a new line and `\\{` for a brace",
+                    "close each `{`, and end text with `\"` on the line where it starts; write `\\n` for a new line and `\\{` for a brace",
                 )
             }))
         }

@@ -136,5 +136,6 @@ fn refuse_mixture(outer: Operator, at: &Span, operand: &Expr) -> Built<()> {
         ),
         _ => return Ok(()),
     };
-    Err(Diagnostic::new(code, message).label(at, "this one").label(inner_at, "meets this one").help(help))
+    let (first, second) = if at.range().start < inner_at.range().start { (at, inner_at) } else { (inner_at, at) };
+    Err(Diagnostic::new(code, message).label(second, "meets this one").label(first, "this operator").help(help))
 }

@@ -9,7 +9,7 @@ pub(crate) const DECLARATION_KEYWORDS: [&str; 12] =
 pub(crate) const OTHER_KEYWORDS: [&str; 14] =
     ["extends", "if", "then", "else", "match", "for", "in", "and", "or", "not", "true", "false", "none", "fail"];
 
-const PAIRS: [&str; 15] = ["..=", "..", "==", "!=", "<=", ">=", "=>", "->", "??", "?.", "&&", "||", "**", "/*", "::"];
+const PAIRS: [&str; 14] = ["..=", "..", "==", "!=", "<=", ">=", "=>", "->", "??", "?.", "&&", "||", "**", "::"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -105,6 +105,15 @@ impl Scanner<'_> {
             '/' if rest.starts_with("//") => {
                 self.skip(|c| !is_line_end(c));
                 if rest.starts_with("///") { Kind::Doc } else { Kind::Comment }
+            }
+            // Another language's comment is one token, so that its words start no declarations.
+            '#' if self.holes == 0 => {
+                self.skip(|c| !is_line_end(c));
+                Kind::Symbol
+            }
+            '/' if self.holes == 0 && rest.starts_with("/*") => {
+                self.at += rest.find("*/").map_or(rest.len(), |end| end + "*/".len());
+                Kind::Symbol
             }
             '0'..='9' => self.number(),
             first if first.is_ascii_alphabetic() || first == '_' || (!first.is_ascii() && XID_START(first)) => {
