@@ -11,6 +11,7 @@ use crate::source::{Source, Span};
 type Built<T> = Result<T, Diagnostic>;
 
 pub(super) struct Token {
+    /// Empty for a comma that the source lacks.
     pub(super) range: Range<usize>,
     /// A value that has been read already. The parser sees a digit in its place.
     pub(super) node: Option<Box<Node>>,
@@ -54,7 +55,11 @@ impl<'a> Places<'a> {
         let (mut text, mut places) = (String::with_capacity(8 * tokens.len()), Vec::with_capacity(tokens.len()));
         let mut after_word = false;
         for Token { range, node } in tokens {
-            let written = if node.is_some() { "0" } else { &source.text()[range.clone()] };
+            let written = match &source.text()[range.clone()] {
+                _ if node.is_some() => "0",
+                "" => ",",
+                written => written,
+            };
             let is_word = !matches!(written, "(" | ")" | "[" | "]" | "{" | "}" | "," | ":");
             text.push_str(if is_word && after_word { " " } else { "" });
             places.push([text.len()..text.len() + written.len(), range.clone()]);

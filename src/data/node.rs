@@ -56,11 +56,11 @@ impl Node {
     }
 }
 
-/// Parses a file. A fraction or dice without quotes is reported, but does not stop the reading.
+/// Parses a file. A slip is reported, but does not stop the reading.
 pub(crate) fn parse(source: &Source, errors: &mut Errors) -> Option<Node> {
-    let (node, unquoted) = errors.take(pieces::parse(source, source.whole().range()))?;
-    for span in unquoted.into_iter().map(|range| source.span(range)) {
-        errors.push_with(|| syntax_error::unquoted(&span));
+    let (node, slips) = errors.take(pieces::parse(source, source.whole().range()))?;
+    for slip in slips {
+        errors.push_with(|| syntax_error::slip(source, slip));
     }
     Some(node)
 }

@@ -20,33 +20,54 @@ const TOO_HEAVY: usize = 4 * HEAVY;
 /// What an opening bracket weighs, where another token weighs 1. This bounds the parser's recursion.
 const OPENING: usize = 32;
 
-/// The value in a stretch of a source, and the fractions and dice in it that lack their quotes.
-pub(super) fn parse(source: &Source, range: Range<usize>) -> Result<(Node, Vec<Range<usize>>), Diagnostic> {
+/// A mistake whose meaning is plain, so that reading can go on after it is reported.
+pub(super) enum Slip {
+    /// A fraction or dice.
+    Unquoted(Range<usize>),
+    /// After a value that ends its line.
+    MissingComma(usize),
+}
+
+/// The place of each token in a stretch of text, passing over white space and comments.
+pub(super) fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let start = range.start;
+    // Without trivia, the lexer recurses once for each comment.
+    let tokens = ron2::__internal::Lexer::new(&text[range]).with_trivia(true).filter(|token| !token.kind.is_trivia());
+    tokens.map(move |token| start + token.span.start_offset..start + token.span.end_offset).filter(|at| !at.is_empty())
+}
+
+/// The value in a stretch of a source, and the slips in it.
+pub(super) fn parse(source: &Source, range: Range<usize>) -> Result<(Node, Vec<Slip>), Diagnostic> {
     let whole = Bracket { start: 0, body: 0, closer: "", weight: 0, earlier: None };
     let mut pieces = Pieces { source, tokens: Vec::new(), outer: Vec::new(), inner: whole };
-    let (text, mut unquoted) = (&source.text()[..range.end], Vec::new());
-    let (mut read, mut follows_name) = (range.start, false);
-    // Without trivia, the lexer recurses once for each comment.
-    for token in ron2::__internal::Lexer::new(&text[range.clone()]).with_trivia(true) {
-        let at = range.start + token.span.start_offset..range.start + token.span.end_offset;
-        if token.kind.is_trivia() || at.end <= read || at.is_empty() {
+    let (text, mut slips) = (&source.text()[..range.end], Vec::new());
+    let (mut read, mut follows_name, mut follows_value) = (range.start, false, false);
+    for at in tokens(text, range.clone()) {
+        if at.end <= read {
             continue;
         }
+        let token = &text[at.clone()];
+        let is_word = token.starts_with(|first: char| first.is_alphanumeric() || first == '"');
+        if follows_value && is_word && !pieces.outer.is_empty() && text[read.min(at.start)..at.start].contains('\n') {
+            slips.push(Slip::MissingComma(read));
+            pieces.take(read..read, ",", false)?;
+        }
         read = at.end;
-        if let Some(length) = needs_quotes(&text[at.start..], token.text) {
+        if let Some(length) = needs_quotes(&text[at.start..], token) {
             read = at.start + length;
-            unquoted.push(at.start..read);
+            slips.push(Slip::Unquoted(at.start..read));
             pieces.add(Token::of(Node { span: source.span(at.start..read), name: None, shape: Shape::Number }), 1)?;
         } else {
-            pieces.take(at, token.text, follows_name)?;
+            pieces.take(at, token, follows_name)?;
         }
-        follows_name = token.text.starts_with(|first: char| first.is_alphabetic() || first == '_');
+        follows_name = token.starts_with(|first: char| first.is_alphabetic() || first == '_');
+        follows_value = is_word || matches!(token, ")" | "]" | "}");
     }
     if !pieces.outer.is_empty() {
         return Err(pieces.first_error(range.end));
     }
     let node = build::parse(source, &mut pieces.tokens, "", range.end)?;
-    Ok((node.ok_or_else(|| syntax_error::empty(&source.span(range)))?, unquoted))
+    Ok((node.ok_or_else(|| syntax_error::empty(&source.span(range)))?, slips))
 }
 
 struct Pieces<'a> {

@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
     fn is_none(&self, node: &Node, inner: &Type) -> bool {
         let is_case = |word: &str| self.types.named(inner).is_some_and(|named| named.tag(word).is_some());
         matches!(node.shape, Shape::Bare)
-            && node.word().is_some_and(|word| word.eq_ignore_ascii_case("none") && !is_case(word))
+            && node.word().is_some_and(|word| (word.eq_ignore_ascii_case("none") || word == "null") && !is_case(word))
     }
 
     fn within(&mut self, value: Value, node: &Node, domain: &Domain) -> Option<Value> {

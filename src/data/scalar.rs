@@ -38,9 +38,10 @@ impl Reader<'_> {
         self.errors.push_with(|| {
             let written = wording::brief(node.span.text(), 40);
             let (wanted, help) = match ty {
-                Type::Int => {
-                    ("a whole number".to_owned(), format!("write one such as `3` or `-1`, no larger than {}", i64::MAX))
+                Type::Int if written.parse::<f64>().is_ok_and(|number| number.abs() >= i64::MAX as f64) => {
+                    ("a whole number".to_owned(), format!("an `Int` is no larger than {}", i64::MAX))
                 }
+                Type::Int => ("a whole number".to_owned(), "write one such as `3` or `-1`".to_owned()),
                 Type::Num | Type::Real => ("a number".to_owned(), "write it as `2`, `0.125` or `\"1/8\"`".to_owned()),
                 Type::Bool => ("`true` or `false`".to_owned(), "write `true` or `false`".to_owned()),
                 Type::Text => ("text".to_owned(), format!("put it in quotes: `\"{written}\"`")),

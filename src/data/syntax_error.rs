@@ -1,103 +1,39 @@
 //! Words the RON parser's errors for someone who has never heard of RON.
+//!
+//! The parser stops where the text first makes no sense, which can be lines after a lost quote or bracket. So this looks back.
 
 use ron2::error::{Error, ErrorKind};
 
+use super::pieces::{self, Slip};
 use crate::diagnostic::Diagnostic;
 use crate::limits::NESTING;
-use crate::source::Span;
+use crate::source::{Source, Span};
 
 const FORM: &str = "a data file is written `Sheet(field: value, other: [a, b], table: {key: value})`";
 
-pub(super) fn explain(error: &Error, span: &Span) -> Diagnostic {
-    let source = span.source();
-    let before = source.text()[..span.range().start].trim_end();
-    let after_previous = source.span(before.len().saturating_sub(1)..before.len());
-    let found = source.text()[span.range().start..].chars().next();
-    let syntax = |message: &str, span: &Span, label: &str, help: &str| {
-        Diagnostic::new("data_syntax", message).label(span, label).help(help)
-    };
-    match (error.kind(), found) {
-        (ErrorKind::ExpectedStringEnd, _) | (ErrorKind::UnexpectedChar('"'), _) => {
-            syntax("this text is never closed", span, "starts here", "end it with `\"`")
-        }
-        (ErrorKind::UnclosedBlockComment, _) => {
-            syntax("this comment is never closed", span, "starts here", "end it with `*/`")
-        }
-        (ErrorKind::InvalidEscape(_), _) => {
-            syntax("this text holds an unknown escape", span, "in here", "write a backslash as `\\\\`")
-        }
-        (_, None) => syntax(
-            "the file ends before its brackets are closed",
-            &after_previous,
-            "it ends after this",
-            "close every `(`, `[` and `{`",
-        ),
-        (_, Some('=')) => {
-            syntax("a field takes its value after `:`, not `=`", span, "unexpected", "write `field: value`")
-                .fix(span, ":")
-        }
-        (_, Some('\'')) => syntax("text goes in double quotes", span, "unexpected", "write `\"text\"`"),
-        (_, Some(';')) => syntax("values are separated by commas", span, "unexpected", "write `,`"),
-        _ if !before.contains(['(', '[', '{']) => {
-            let first = source.text().len() - source.text().trim_start().len();
-            syntax(
-                "the data must come first in its file",
-                &source.span(first..span.range().end),
-                "this is not data",
-                "start a title or a note with `//`",
-            )
-        }
-        (_, Some('#')) => syntax("`#` does not start a comment", span, "unexpected", "start a comment with `//`"),
-        (ErrorKind::TrailingCharacters, _) => syntax(
-            "something follows the end of the data",
-            span,
-            "after the end",
-            "a file holds one value; check for a bracket too many",
-        ),
-        (ErrorKind::Expected { expected, .. }, _) if expected.contains("`:`") => {
-            syntax("a `:` is missing", span, "expected before this", "write `name: value`")
-        }
-        (ErrorKind::Expected { expected, .. }, _) if expected.starts_with("value") => {
-            syntax("a value is missing", span, "expected here", "write `name: value`")
-        }
-        (ErrorKind::Expected { expected, .. }, Some(')' | ']' | '}'))
-            if expected.starts_with("closing") || expected == "comma" =>
-        {
-            syntax(
-                "this bracket closes nothing that is open",
-                span,
-                "unexpected",
-                "match each `(`, `[` and `{` with its own kind",
-            )
-        }
-        (ErrorKind::Expected { expected, .. }, _) if expected.starts_with("closing") || expected == "comma" => syntax(
-            "a comma is missing",
-            &after_previous,
-            "after this",
-            "put a comma between values, and quotes around a name with spaces",
-        ),
-        _ => unreadable(span),
-    }
+fn syntax(message: &str, span: &Span, label: &str, help: &str) -> Diagnostic {
+    Diagnostic::new("data_syntax", message).label(span, label).help(help)
+}
+
+pub(super) fn empty(span: &Span) -> Diagnostic {
+    syntax("there is no data here", span, "empty", FORM)
 }
 
 pub(super) fn unreadable(span: &Span) -> Diagnostic {
-    Diagnostic::new("data_syntax", "this cannot be read as data").label(span, "unexpected").help(FORM)
+    syntax("this cannot be read as data", span, "unexpected", FORM)
 }
 
 pub(super) fn half_named(span: &Span) -> Diagnostic {
-    let error = Diagnostic::new("data_syntax", "only some values in these brackets have names");
-    error.label(span, "unlike those before it").help("write `name: value` for each")
+    syntax(
+        "only some values in these brackets have names",
+        span,
+        "unlike those before it",
+        "write `name: value` for each",
+    )
 }
 
 pub(super) fn bytes(span: &Span) -> Diagnostic {
-    Diagnostic::new("data_syntax", "no input holds bytes").label(span, "bytes").help("remove the `b`")
-}
-
-pub(super) fn unquoted(span: &Span) -> Diagnostic {
-    let what = if span.text().contains('/') { "a fraction needs" } else { "dice need" };
-    let quoted = format!("\"{}\"", span.text());
-    let error = Diagnostic::new("needs_quotes", format!("{what} quotes in a data file")).label(span, "no quotes");
-    error.help(format!("write `{quoted}`")).fix(span, quoted)
+    syntax("no input holds bytes", span, "bytes", "remove the `b`")
 }
 
 pub(super) fn too_deep(span: &Span) -> Diagnostic {
@@ -106,6 +42,234 @@ pub(super) fn too_deep(span: &Span) -> Diagnostic {
         .help("flatten the data")
 }
 
-pub(super) fn empty(span: &Span) -> Diagnostic {
-    Diagnostic::new("data_syntax", "there is no data here").label(span, "empty").help(FORM)
+pub(super) fn slip(source: &Source, slip: Slip) -> Diagnostic {
+    match slip {
+        Slip::MissingComma(at) => missing_comma(&source.span(at - 1..at)),
+        Slip::Unquoted(range) => {
+            let span = source.span(range);
+            let what = if span.text().contains('/') { "a fraction needs" } else { "dice need" };
+            let quoted = format!("\"{}\"", span.text());
+            let error = Diagnostic::new("needs_quotes", format!("{what} quotes in a data file"));
+            error.label(&span, "no quotes").help(format!("write `{quoted}`")).fix(&span, quoted)
+        }
+    }
+}
+
+fn missing_comma(after: &Span) -> Diagnostic {
+    syntax("a comma is missing", after, "after this", "put a comma between values")
+        .fix(after, format!("{},", after.text()))
+}
+
+/// The error for text whose parsing stopped at `span`.
+pub(super) fn explain(error: &Error, span: &Span) -> Diagnostic {
+    let (kind, scene) = (error.kind(), Scene::survey(span));
+    match (kind, &scene.runaway_text) {
+        (ErrorKind::InvalidEscape(_), _) => {
+            syntax("this text holds an unknown escape", span, "in here", "write a backslash as `\\\\`")
+        }
+        (_, Some(start)) => syntax("this text is never closed", start, "starts here", "end it with `\"`"),
+        (ErrorKind::UnclosedBlockComment, _) => {
+            syntax("this comment is never closed", span, "starts here", "end it with `*/`")
+        }
+        _ => scene
+            .foreign_sign()
+            .or_else(|| scene.outside())
+            .or_else(|| scene.unclosed())
+            .unwrap_or_else(|| scene.inside(kind)),
+    }
+}
+
+/// The text around the place where parsing stopped.
+struct Scene {
+    /// The token there, which is empty at the end of the text.
+    found: Span,
+    previous: Span,
+    first: Span,
+    /// The innermost bracket that is open there.
+    open: Option<Span>,
+    has_opened: bool,
+    /// A bracket, opened before there, that meets the wrong closer; and that closer.
+    mismatch: Option<[Span; 2]>,
+    /// The opening quote of text, there or before, that took the next opening quote for its end.
+    runaway_text: Option<Span>,
+}
+
+impl Scene {
+    fn survey(stop: &Span) -> Self {
+        let (source, at) = (stop.source(), stop.range().start);
+        let (text, end) = (source.text(), source.text().len());
+        let nothing = source.span(end..end);
+        let [found, previous, first] = [(); 3].map(|()| nothing.clone());
+        let mut scene =
+            Self { found, previous, first, open: None, has_opened: false, mismatch: None, runaway_text: None };
+        let mut open: Vec<Span> = Vec::new();
+        for token in pieces::tokens(text, 0..end).map(|range| source.span(range)) {
+            if scene.found == nothing {
+                scene.pass(&token, at, open.last());
+            }
+            match token.text() {
+                "(" | "[" | "{" if open.len() > NESTING => return scene,
+                "(" | "[" | "{" => open.push(token),
+                ")" | "]" | "}"
+                    if let Some(opener) = open.pop()
+                        && closer(opener.text()) != token.text()
+                        && opener.range().start < at =>
+                {
+                    scene.mismatch.get_or_insert([opener, token]);
+                }
+                _ => {}
+            }
+        }
+        if scene.found == nothing {
+            scene.open = open.pop();
+        }
+        scene
+    }
+
+    /// Takes note of a token before the place `at`, or there.
+    fn pass(&mut self, token: &Span, at: usize, open: Option<&Span>) {
+        let (source, range, text) = (token.source(), token.range(), token.text());
+        let is_cut_short =
+            source.text()[range.end..].starts_with(|c: char| !c.is_whitespace() && !",:)]}/".contains(c));
+        if let Some(body) = text.strip_prefix('"')
+            && (!body.ends_with('"') || (is_cut_short && body.contains('\n')))
+        {
+            self.runaway_text.get_or_insert(source.span(range.start..range.start + 1));
+        }
+        if self.first.text().is_empty() {
+            self.first = token.clone();
+        }
+        if range.end > at {
+            (self.found, self.open) = (token.clone(), open.cloned());
+        } else {
+            self.has_opened |= matches!(text, "(" | "[" | "{");
+            self.previous = token.clone();
+        }
+    }
+
+    /// A sign that other formats use.
+    fn foreign_sign(&self) -> Option<Diagnostic> {
+        let Self { found, previous, .. } = self;
+        let after = &found.source().text()[found.range().end..];
+        let follows_name = previous.text().starts_with(char::is_uppercase);
+        let unexpected = |message: &str, help: &str| syntax(message, found, "unexpected", help);
+        Some(match found.text() {
+            "=" => unexpected("a field takes its value after `:`, not `=`", "write `field: value`").fix(found, ":"),
+            ";" => unexpected("data holds no `;`", "put commas between values, and nothing after the last bracket"),
+            "#" => unexpected("`#` does not start a comment", "start a comment with `//`").fix(found, "//"),
+            "{" if follows_name && self.open.as_ref().is_none_or(|open| open.text() != "{") => {
+                unexpected("fields go in round brackets", &format!("write `{}(field: value)`", previous.text()))
+            }
+            ":" | "." if follows_name && self.has_opened && (found.text() == "." || after.starts_with(':')) => syntax(
+                "data does not name the type of a case",
+                previous,
+                "a type",
+                "delete it, and write the case alone",
+            ),
+            sign if sign.starts_with('\'') && self.has_opened => {
+                unexpected("text goes in double quotes", "write `\"text\"`")
+            }
+            _ => return None,
+        })
+    }
+
+    /// A mistake before the first bracket, or after the last.
+    fn outside(&self) -> Option<Diagnostic> {
+        let found = &self.found;
+        Some(match (self.has_opened, found.text()) {
+            _ if self.open.is_some() => return None,
+            (false, ":") if self.previous == self.first && self.first.text().starts_with(char::is_lowercase) => {
+                syntax("these fields have no brackets around them", &self.first, "a field", FORM)
+            }
+            (false, _) => syntax(
+                "the data must come first in its file",
+                &self.first,
+                "this is not data",
+                "start a title or a note with `//`",
+            ),
+            (true, ")" | "]" | "}") => syntax("this bracket closes nothing", found, "unexpected", "delete it"),
+            (true, _) => syntax(
+                "something follows the end of the data",
+                found,
+                "after the end",
+                "a file holds one value: give each its own, and start a note with `//`",
+            )
+            .label(&self.previous, "the data ends here"),
+        })
+    }
+
+    fn unclosed(&self) -> Option<Diagnostic> {
+        let (open, end, label) = match &self.mismatch {
+            Some([open, closer]) => (open, closer, "this does not close it"),
+            None => {
+                (self.open.as_ref().filter(|_| self.found.text().is_empty())?, &self.previous, "the data ends here")
+            }
+        };
+        let help = format!("close it with `{}`", closer(open.text()));
+        Some(syntax(&format!("this `{}` is never closed", open.text()), open, "opened here", &help).label(end, label))
+    }
+
+    /// A mistake between the brackets.
+    fn inside(&self, kind: &ErrorKind) -> Diagnostic {
+        let Self { found, previous, .. } = self;
+        let expected: &str = if let ErrorKind::Expected { expected, .. } = kind { expected } else { "" };
+        let before = found.source().text()[..previous.range().start].trim_end();
+        let touches = previous.range().end == found.range().start;
+        let [is_number, follows_number] =
+            [found, previous].map(|span| span.text().starts_with(|c: char| c.is_ascii_digit()));
+        let [is_word, follows_word] = [found, previous].map(|span| span.text().starts_with(char::is_alphabetic));
+        let unexpected = |message: &str, help: &str| syntax(message, found, "unexpected", help);
+        let missing_colon = || syntax("a `:` is missing", previous, "after this", "write `name: value`");
+        match (previous.text(), found.text()) {
+            (":", "," | ")" | "}") => syntax("a value is missing", previous, "after this", "write `name: value`"),
+            ("," | "(" | "[" | "{", ",") => unexpected("there is a comma too many", "delete it").fix(found, ""),
+            (",", _) if is_number && touches && before.ends_with(|c: char| c.is_ascii_digit()) => syntax(
+                "a number holds no comma",
+                previous,
+                "unexpected",
+                "write `1000` for a thousand, and `0.5` for a half",
+            ),
+            (_, "," | "}") if expected.contains("`:`") && before.ends_with('{') => unexpected(
+                "this map has a key without a value",
+                "write a map as `{key: value}`, and a list or a set as `[a, b]`",
+            ),
+            (_, "+" | "-" | "*" | "/") if follows_number => {
+                unexpected("data holds values, not formulas", "work it out, or move the formula into the rules")
+            }
+            _ if follows_number
+                && (is_word || found.text() == "%")
+                && !found.source().text()[found.range().end..].starts_with(':') =>
+            {
+                unexpected("something follows this number", "write the number alone, without a unit")
+            }
+            (text, _) if text.starts_with('"') && touches && is_word => {
+                syntax("this text ends too early", previous, "a quote ends it", "write a quote inside text as `\\\"`")
+            }
+            _ if expected.contains("`:`") => missing_colon(),
+            (word, _) if word.starts_with(char::is_lowercase) && before.ends_with('(') => missing_colon(),
+            (_, sign)
+                if follows_word
+                    && (is_word || sign == "-")
+                    && !found.source().text()[found.range().end..].starts_with(':') =>
+            {
+                syntax(
+                    "a name of several words needs quotes",
+                    &previous.to(found),
+                    "no quotes",
+                    "put it in quotes; or, if these are two values, put a comma between them",
+                )
+            }
+            (_, ":") => unexpected("this `:` follows no field's name", "check for a bracket that is still open"),
+            _ if expected.starts_with("closing") || expected == "comma" => missing_comma(previous),
+            _ => unreadable(found),
+        }
+    }
+}
+
+fn closer(opener: &str) -> &'static str {
+    match opener {
+        "(" => ")",
+        "[" => "]",
+        _ => "}",
+    }
 }
