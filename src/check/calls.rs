@@ -1,6 +1,6 @@
 //! Calls: of the sheet's functions, of the library's, and of cases with payloads.
 
-use super::{Checker, ExprId, ExprKind, Role, RuleId, Target, library};
+use super::{Checker, ExprId, ExprKind, Role, RuleId, Target, habits, library};
 use crate::diagnostic::{Diagnostic, wording};
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind as Syntax};
@@ -17,20 +17,25 @@ impl Checker<'_> {
         match &callee.kind {
             Syntax::Name => self.call_by_name(&callee.span, arguments, span),
             Syntax::Capitalised => self.case(None, &callee.span, Some(arguments), hint, span),
-            Syntax::Member { owner, name, .. } if matches!(owner.kind, Syntax::Capitalised) => {
+            Syntax::Member { owner, name, .. }
+                if matches!(owner.kind, Syntax::Capitalised) && name.text().starts_with(char::is_uppercase) =>
+            {
                 self.case(Some(&owner.span), name, Some(arguments), None, span)
             }
-            kind => {
-                let help = match kind {
-                    Syntax::Member { name, .. } => format!("functions are not methods: write `{}(value)`", name.text()),
-                    _ => "to multiply, write `*`".to_owned(),
+            Syntax::Member { name, .. } => {
+                let error = Diagnostic::new("not_a_function", format!("there is no method `{}`", name.text()))
+                    .label(name, "values have no methods");
+                let plainly = |error: Diagnostic| {
+                    error.help(format!("call a function by its name alone: `{}(value)`", name.text()))
                 };
-                self.reject(
-                    Diagnostic::new("not_a_function", "this is not a function")
-                        .label(&callee.span, "called here")
-                        .help(help),
-                    span,
-                )
+                let error =
+                    if self.find_rule(name.text()).is_some() { Err(error) } else { habits::advise(error, name) };
+                self.reject(error.unwrap_or_else(plainly), span)
+            }
+            _ => {
+                let error =
+                    Diagnostic::new("not_a_function", "this is not a function").label(&callee.span, "called here");
+                self.reject(error.help("to multiply, write `*`"), span)
             }
         }
     }
@@ -90,6 +95,6 @@ impl Checker<'_> {
     }
 }
 
-pub(super) fn wrong_count(name: &str, wanted: &str, given: usize, span: &Span) -> Diagnostic {
+fn wrong_count(name: &str, wanted: &str, given: usize, span: &Span) -> Diagnostic {
     Diagnostic::new("wrong_arguments", format!("`{name}` takes {wanted}")).label(span, format!("given {given}"))
 }

@@ -1,6 +1,6 @@
 //! Finds which enum a case belongs to: the one named, else the one expected, else the only one that has it.
 
-use super::{Checker, ExprId, Target};
+use super::{Checker, ExprId, Target, habits};
 use crate::diagnostic::{Diagnostic, wording};
 use crate::source::Span;
 use crate::syntax::ast;
@@ -106,10 +106,19 @@ impl Checker<'_> {
                         Kind::Record => format!("make one with `{text} {{ field: value }}`"),
                         _ => format!("name one of its cases, or go through them with `for x in {text}`"),
                     }),
-                (_, _, "None" | "True" | "False") => {
+                (_, _, "None" | "True" | "False" | "NONE" | "TRUE" | "FALSE") => {
                     error.help(format!("write `{}`", text.to_lowercase())).fix(name, text.to_lowercase())
                 }
-                (_, Some(id), _) if types[id].kind != Kind::Record => types[id].unknown_case(name),
+                (_, Some(id), _) if types[id].kind != Kind::Record && text != "Some" => types[id].unknown_case(name),
+                _ if name.source().text()[name.range().end..].starts_with('(')
+                    && let Ok(advised) = habits::advise(
+                        Diagnostic::new("unknown_name", format!("there is no function `{text}`"))
+                            .label(name, "not declared"),
+                        name,
+                    ) =>
+                {
+                    advised
+                }
                 _ => {
                     let values = scope
                         .names()

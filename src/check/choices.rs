@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::coerce::{join, needs_hint};
+use super::coerce::join;
 use super::coverage::{self, Coverage};
 use super::patterns::Pattern;
 use super::{Arm, Binding, Checker, Choice, ExprId, ExprKind, Form};
@@ -96,7 +96,7 @@ impl Checker<'_> {
             }
             let tested = patterns.iter().zip(arms).take(arms.len() - 1);
             let conditions = tested.map(|(pattern, arm)| checker.test(pattern, read, &arm.pattern.span)).collect();
-            let waits: Vec<bool> = arms.iter().map(|arm| needs_hint(&arm.body)).collect();
+            let waits: Vec<bool> = arms.iter().map(|arm| checker.waits(&arm.body)).collect();
             let (values, _) = checker.unify(&waits, hint, |checker, index, hint| {
                 checker.arm(&patterns[index], read, &arms[index].body, hint)
             });

@@ -120,7 +120,7 @@ impl Checker<'_> {
         };
         match (&self.program[expr].ty, to.present()) {
             (Type::Num | Type::Real, Type::Int | Type::Dice) => {
-                rewrite(error, "nothing rounds by itself: use `ceil`, `round`, or", "floor(", ")")
+                rewrite(error, "nothing rounds by itself: use `ceil` or `round`, or write", "floor(", ")")
             }
             (Type::Dice, Type::Int) => rewrite(error, "rules never roll; for the average, write", "floor(avg(", "))"),
             (Type::Dice, Type::Num | Type::Real) => {
@@ -131,6 +131,9 @@ impl Checker<'_> {
             (Type::List(_), Type::Set(_)) | (Type::Set(_), Type::List(_)) => {
                 rewrite(error, "convert it with", "[item for item in ", "]")
             }
+            (Type::Real, Type::Num) => error.help("a `Real` is approximate: make this a `Real` too, or `round` it"),
+            (Type::Text, Type::Named(_)) => error.help(CASE_IN_QUOTES),
+            (Type::Bool, Type::Int | Type::Num) => rewrite(error, "to count a truth, write", "(if ", " then 1 else 0)"),
             (_, Type::Text) => rewrite(error, "to print it, write", "\"{", "}\""),
             _ => error,
         }
@@ -163,8 +166,15 @@ impl Checker<'_> {
         (exprs.into_iter().map(|expr| self.coerce(expr, &common)).collect(), common)
     }
 
+    /// Whether an expression should follow its fellows. A case that only one enum has can lead them.
+    pub(super) fn waits(&self, expr: &ast::Expr) -> bool {
+        let expr = expr.ungrouped();
+        let name = if let ast::ExprKind::Call { callee, .. } = &expr.kind { &callee.span } else { &expr.span };
+        needs_hint(expr) && self.program.names.case_owners(name.text(), self.viewer).take(2).count() != 1
+    }
+
     pub(super) fn unify_all(&mut self, exprs: &[&ast::Expr], hint: Option<&Type>) -> (Vec<ExprId>, Type) {
-        let waits: Vec<bool> = exprs.iter().map(|expr| needs_hint(expr)).collect();
+        let waits: Vec<bool> = exprs.iter().map(|expr| self.waits(expr)).collect();
         self.unify(&waits, hint, |checker, index, hint| checker.infer(exprs[index], hint))
     }
 
@@ -177,6 +187,7 @@ impl Checker<'_> {
     }
 }
 
+pub(super) const CASE_IN_QUOTES: &str = "a case is not text: write it without quotes";
 pub(super) const MAY_BE_NONE: &str = "it may be `none`: give a fallback with `??`, or `match` on it";
 
 /// Whether the expression's type may depend on what is expected of it.

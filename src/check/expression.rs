@@ -3,7 +3,7 @@
 //! A hint is the type expected, if one is known. It picks between cases of one name, and between a list and a set; it is
 //! the caller who insists on it.
 
-use super::{Binding, Checker, ExprId, ExprKind, LocalId, Role, Target, library};
+use super::{Binding, Checker, ExprId, ExprKind, LocalId, Role, Target, habits, library};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind as Syntax};
@@ -101,9 +101,11 @@ impl Checker<'_> {
                 |other: &&str| program.names.any_rule(other).is_some_and(|rule| program[rule].role == Role::Function);
             let rules = program.names.visible_rules(viewer).filter(|other| is_called(other) == called);
             match text {
-                _ if called => error.help("declare it with `fn`").suggest(name, rules.chain(library::names())),
+                _ if called => habits::advise(error, name).unwrap_or_else(|error| {
+                    error.help("declare it with `fn`").suggest(name, rules.chain(library::names()))
+                }),
                 "base" => error.help("`base` is the inherited value, and only an `override` has one"),
-                "null" | "nil" => error.help("write `none`").fix(name, "none"),
+                "null" | "nil" | "undefined" => error.help("write `none`").fix(name, "none"),
                 _ if Dice::parse(text).is_some() => {
                     error.help(format!("dice need a count: write `1{text}`")).fix(name, format!("1{text}"))
                 }

@@ -1,7 +1,7 @@
 //! The functions that every sheet has, and their types. Anything that can be written as a `fn` stays out.
 
-use super::{Checker, ExprId, ExprKind, Role, Target, calls};
-use crate::diagnostic::Diagnostic;
+use super::{Checker, ExprId, ExprKind, Role, Target};
+use crate::diagnostic::{Diagnostic, wording};
 use crate::source::Span;
 use crate::syntax::ast;
 use crate::value::ops::{CollectionOp as Collection, NumberOp as Number, Op};
@@ -101,7 +101,9 @@ impl Checker<'_> {
             ("keys", [map]) => self.side_of_map(Collection::Keys, map),
             ("values", [map]) => self.side_of_map(Collection::Values, map),
             _ => {
-                let error = calls::wrong_count(function.name, "other arguments", arguments.len(), span);
+                let given = wording::counted(arguments.len(), "argument");
+                let error = Diagnostic::new("wrong_arguments", format!("`{}` cannot take {given}", function.name))
+                    .label(span, "called here");
                 self.errors.push(error.help(format!("call it as `{}`: {}", function.usage, function.summary)));
                 return self.abandon(arguments, span);
             }

@@ -12,6 +12,7 @@ mod coverage;
 mod declare;
 mod expression;
 mod gap;
+mod habits;
 pub(crate) mod library;
 mod literal;
 mod names;

@@ -1,6 +1,6 @@
 //! The types of operators.
 
-use super::coerce::{MAY_BE_NONE, fits, join, needs_hint};
+use super::coerce::{CASE_IN_QUOTES, MAY_BE_NONE, fits, join, needs_hint};
 use super::{Checker, ExprId};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -117,6 +117,9 @@ impl Checker<'_> {
             "+" if either(|ty| matches!(ty, Type::List(_))) => {
                 "`+` joins two lists of one type; put a single item in `[]`"
             }
+            "==" | "!=" if either(|ty| *ty == Type::Text) && either(|ty| matches!(ty.present(), Type::Named(_))) => {
+                CASE_IN_QUOTES
+            }
             "==" | "!=" => "compare values of one type",
             "<" | "<=" | ">" | ">=" => "only numbers, and the plain cases of one enum, have an order",
             _ if either(|ty| *ty == Type::Bool) => "to count a truth, write `if x then 1 else 0`",
@@ -134,7 +137,7 @@ impl Checker<'_> {
             let operands = self.numbers([left, &operands[0], &operands[1]]).0;
             return self.apply(Op::Within, operands, Type::Bool, span);
         }
-        let (member, collection) = if needs_hint(left) && !needs_hint(right) {
+        let (member, collection) = if self.waits(left) || (needs_hint(left) && !needs_hint(right)) {
             let collection = self.infer(right, None);
             (self.infer(left, member_type(&self.ty(collection))), collection)
         } else {

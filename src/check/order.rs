@@ -74,7 +74,8 @@ pub(super) fn cycle_error<'a>(
         path.push(format!("({})", wording::counted(cycle.len() - SHOWN, "other")));
     }
     let first = name(cycle[0].0);
-    let mut error = Diagnostic::new(code, format!("`{first}` {verb} itself: {} -> {first}", path.join(" -> ")));
+    let route = if cycle.len() > 1 { format!(": {} -> {first}", path.join(" -> ")) } else { String::new() };
+    let mut error = Diagnostic::new(code, format!("`{first}` {verb} itself{route}"));
     for (&(node, at), &(next, _)) in cycle.iter().zip(cycle.iter().cycle().skip(1)).take(SHOWN) {
         error = error.label(at, format!("`{}` {verb} `{}`", name(node), name(next)));
     }

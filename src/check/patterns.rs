@@ -58,6 +58,14 @@ impl Checker<'_> {
             (PatternKind::Name, _) if written.span.text() == "_" => Pattern::Any,
             (PatternKind::Either(parts), _) => self.either_pattern(written, parts, ty),
             (PatternKind::Literal(Value::None), Type::Optional(_)) => Pattern::None,
+            (PatternKind::Case { name, .. }, Type::Optional(inner))
+                if matches!(name.text(), "Some" | "None")
+                    && self.program.types.named(inner).is_none_or(|named| named.tag(name.text()).is_none()) =>
+            {
+                let error = Diagnostic::new("unknown_case", format!("an optional has no case `{}`", name.text()));
+                self.errors.push(error.label(name, "unknown case").help("write `match x { none => a, value => b }`"));
+                self.unknown_pattern(written)
+            }
             (_, Type::Optional(inner)) => Pattern::Present(Box::new(self.typed_pattern(written, inner))),
             (PatternKind::Name, _) => Pattern::Bind(self.add_local(Some(&written.span), ty.clone())),
             (PatternKind::Literal(value), _) if literal_type(value) == *ty => Pattern::Equal(value.clone()),

@@ -1,6 +1,6 @@
 //! Making records, and reading the fields of records and of tables' rows.
 
-use super::{Checker, ExprId, ExprKind, Fills, Target};
+use super::{Checker, ExprId, ExprKind, Fills, Target, habits};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast;
@@ -116,11 +116,12 @@ impl Checker<'_> {
                 let case = self.coerce(case, &key);
                 self.apply(Op::Collection(CollectionOp::Entry), [owner, case], Type::clone(&value), span)
             }
-            _ => self.refuse(
-                owner,
-                &format!("a record or a table's row before `.{}`", name.text()),
-                "read a map or a list with `[]`, and a case's payload with `match`",
-            ),
+            ty if ty.has_unknown() => self.unknown(span),
+            _ => {
+                let error = self.unsuitable(owner, &format!("a record or a table's row before `.{}`", name.text()));
+                let error = error.help("read a map or a list with `[]`, and a case's payload with `match`");
+                self.reject(habits::advise(error, name).unwrap_or_else(|error| error), span)
+            }
         }
     }
 }

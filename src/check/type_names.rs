@@ -79,7 +79,10 @@ impl Checker<'_> {
                 self.report_unknown(name, |program, _| {
                     let error = Diagnostic::new("unknown_type", format!("there is no type `{written}`"))
                         .label(name, "unknown type");
-                    match foreign_type(written) {
+                    match wording::foreign_type(written).filter(|ours| *ours != written) {
+                        _ if matches!(written, "Option" | "Optional") => {
+                            error.help("an optional type ends in `?`, as in `Int?`")
+                        }
                         Some(ours) => error.help(format!("did you mean `{ours}`?")).fix(name, ours),
                         None => error.suggest(
                             name,
@@ -127,15 +130,4 @@ impl Checker<'_> {
         self.errors.push(error.label(span, "one level too many").help("flatten the value"));
         Type::Unknown
     }
-}
-
-/// Our name for a type of other languages.
-fn foreign_type(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "String" | "Str" => "Text",
-        "Float" | "Double" | "Number" | "Decimal" => "Num",
-        "Vec" | "Array" => "List",
-        "Dict" | "HashMap" => "Map",
-        _ => return None,
-    })
 }

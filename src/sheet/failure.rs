@@ -10,10 +10,12 @@ use crate::limits::{self, grouped};
 use crate::source::Span;
 use crate::tape::{Failure, StepId, Trace};
 use crate::value::ops::Op;
-use crate::value::{Fault, Type, Typed};
+use crate::value::{Fault, Part, Type, Typed};
 
 /// The most places in the data that one error points at.
 const DATA_LABELS: usize = 4;
+/// The most parts of the data from which those are chosen.
+const DATA_PARTS: usize = 64;
 
 pub(super) fn report(instance: &Instance, trace: &Trace, failures: &[Failure]) -> Result<()> {
     if failures.is_empty() {
@@ -220,8 +222,11 @@ impl Scene<'_> {
             Fault::Failed(_) => "refused here".to_owned(),
             Fault::MissingKey => "looked up here".to_owned(),
             Fault::TooManySteps | Fault::TooMuchMemory => "the limit is reached here".to_owned(),
-            _ if operands.is_empty() => "here".to_owned(),
-            _ => format!("with {}", operands.join(" and ")),
+            _ => match &operands[..] {
+                [] => "here".to_owned(),
+                [a, b, c] => format!("with {a}, {b} and {c}"),
+                _ => format!("with {}", operands.join(" and ")),
+            },
         };
         error = error.label(&self.expr(failed).span, note);
         if let Some((_, bounds)) =
@@ -246,8 +251,13 @@ impl Scene<'_> {
         }
         let behind = origin::data_behind(self.instance, self.trace, self.causes());
         let name = |input: usize| self.program.inputs.all[input].name.text();
+        let is_part_of_another = |(input, path): &&(usize, Vec<Part>)| {
+            behind.iter().any(|(other, whole)| other == input && whole.len() < path.len() && path.starts_with(whole))
+        };
         let labels: Vec<(Span, &str)> = behind
             .iter()
+            .take(DATA_PARTS)
+            .filter(|part| !is_part_of_another(part))
             .filter_map(|(input, path)| Some((self.places.find(*input, path)?, name(*input))))
             .take(DATA_LABELS)
             .collect();

@@ -11,7 +11,12 @@ impl Named {
         let noun = if self.kind == Kind::Table { "row" } else { "case" };
         let name = wording::brief(written.text().trim_matches('"'), 60);
         let error = Diagnostic::new("unknown_case", format!("`{}` has no {noun} `{name}`", self.name.text()));
-        error.label(written, format!("unknown {noun}")).suggest(written, self.case_names())
+        let error = error.label(written, format!("unknown {noun}"));
+        if self.cases().is_empty() {
+            error.help("the table is empty: add the row to its file")
+        } else {
+            error.suggest(written, self.case_names())
+        }
     }
 }
 
