@@ -65,6 +65,9 @@ mod render;
 #[cfg(feature = "cli")]
 mod statblock;
 
+#[cfg(feature = "lsp")]
+mod lsp;
+
 #[cfg(feature = "cli")]
 mod cli;
 

@@ -18,6 +18,9 @@ pub(crate) const CATALOGUE_BYTES: usize = 64 << 20;
 pub(crate) const SHEET_TOKENS: usize = 3_000_000;
 pub(crate) const DECLARATION_TOKENS: usize = 1_000_000;
 
+/// The size of one message from an editor. JSON can take six bytes for one of a file's.
+pub(crate) const MESSAGE_BYTES: u64 = 64 << 20;
+
 /// Nesting of expressions, types and RON. Every recursion in the engine is bounded by it.
 pub(crate) const NESTING: usize = 128;
 

@@ -30,10 +30,12 @@ mod types;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-pub(crate) use gap::Gap;
+pub(crate) use coerce::fits;
+pub(crate) use gap::{GAP, Gap};
 pub(crate) use names::Viewer;
 pub(crate) use overrides::unordered;
 pub(crate) use program::*;
+pub(crate) use type_names::BUILT_IN as BUILT_IN_TYPES;
 
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::source::Span;

@@ -15,6 +15,8 @@ mod graph;
 mod import;
 mod init;
 mod lock;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod odds;
 mod output;
 mod parallel;
@@ -66,6 +68,8 @@ enum Command {
     Import(import::Arguments),
     Init(init::Arguments),
     Graph(graph::Arguments),
+    #[cfg(feature = "lsp")]
+    Lsp(lsp::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -83,6 +87,8 @@ impl Command {
             Self::Odds(arguments) => odds::run(arguments),
             Self::Init(arguments) => init::run(arguments),
             Self::Graph(arguments) => graph::run(arguments),
+            #[cfg(feature = "lsp")]
+            Self::Lsp(arguments) => lsp::run(arguments),
             Self::Completions(arguments) => completions::run(arguments),
             Self::Audit(arguments) => audit::run(arguments),
             Self::Import(arguments) => import::run(arguments),

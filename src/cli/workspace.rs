@@ -163,13 +163,12 @@ impl Workspace {
     }
 
     fn sheet_name(&self, node: &Node) -> Result<Span> {
-        self.options.sheet.as_ref().map(|name| argument("--sheet", name)).or_else(|| node.name.clone()).ok_or_else(
-            || {
-                let error = Diagnostic::new("unknown_sheet", "this data does not say which sheet it is for")
-                    .label(&node.head(), "no name before this");
-                error.help("start it with the sheet's name, as in `Hero(...)`, or pass `--sheet`").into()
-            },
-        )
+        self.options
+            .sheet
+            .as_ref()
+            .map(|name| argument("--sheet", name))
+            .or_else(|| node.name.clone())
+            .ok_or_else(|| data::names_no_sheet(node).into())
     }
 
     pub(super) fn apply_settings(&self, mut instance: Instance) -> Result<Instance> {

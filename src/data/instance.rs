@@ -24,6 +24,12 @@ pub(crate) fn read_inputs(
     )
 }
 
+pub(crate) fn names_no_sheet(node: &Node) -> Diagnostic {
+    Diagnostic::new("unknown_sheet", "this data does not say which sheet it is for")
+        .label(&node.head(), "no name before this")
+        .help("start it with the sheet's name, as in `Hero(...)`, or pass `--sheet`")
+}
+
 pub(super) fn not_an_input(program: &Program, sheet: &str, name: &Span) -> Diagnostic {
     let written = name.text().trim_matches('"').to_lowercase();
     let Some(rule) = program.find(&written).filter(|&rule| matches!(program[rule].role, Role::Output | Role::Let))

@@ -11,6 +11,7 @@ mod scalar;
 mod syntax_error;
 
 pub(crate) use feeds::{Filling, fill, table_rows};
-pub(crate) use instance::{locate, read_inputs};
+pub(crate) use instance::{locate, names_no_sheet, read_inputs};
 pub(crate) use node::{Node, Shape, parse, parse_setting};
+pub(crate) use pieces::tokens;
 pub(crate) use read::{Reader, Room};

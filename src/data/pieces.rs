@@ -29,7 +29,7 @@ pub(super) enum Slip {
 }
 
 /// The place of each token in a stretch of text, passing over white space and comments.
-pub(super) fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let start = range.start;
     // Without trivia, the lexer recurses once for each comment.
     let tokens = ron2::__internal::Lexer::new(&text[range]).with_trivia(true).filter(|token| !token.kind.is_trivia());

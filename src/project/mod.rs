@@ -10,6 +10,7 @@ mod modules;
 use std::path::Path;
 
 pub(crate) use catalogue::Catalogue;
+pub(crate) use feeds::matches as matches_glob;
 pub(crate) use files::Files;
 
 use crate::check::{self, Module, Program};

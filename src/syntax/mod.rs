@@ -98,6 +98,11 @@ pub(crate) fn comments_like_division(source: &Source) -> impl Iterator<Item = Sp
         .map(|token| source.span(token.range))
 }
 
+/// The extent of the declaration that holds a byte, whether or not it parses.
+pub(crate) fn declaration_at(source: &Source, offset: usize) -> Option<std::ops::Range<usize>> {
+    split::declarations(source.text()).map(|tokens| token::extent(&tokens)).find(|range| range.contains(&offset))
+}
+
 /// Parses a source that is one expression.
 pub(crate) fn parse_expression(source: &Source) -> Result<Expr> {
     let tokens: Vec<Token> = token::scan(source.text()).filter(|token| !token.is_comment()).collect();

@@ -1,0 +1,16 @@
+//! `rulec lsp`: the language server, on the standard streams.
+
+use crate::diagnostic::Result;
+
+/// Serve an editor, by the Language Server Protocol
+#[derive(clap::Args)]
+#[command(after_help = "An editor starts this command. docs/editors.md has the set-up for Neovim and Helix.")]
+pub(super) struct Arguments {
+    /// Use the standard streams, as it always does; some editors pass this
+    #[arg(long)]
+    stdio: bool,
+}
+
+pub(super) fn run(_: &Arguments) -> Result<()> {
+    crate::lsp::serve()
+}

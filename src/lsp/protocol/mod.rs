@@ -1,0 +1,6 @@
+//! The protocol's own forms: messages, capabilities, positions and addresses. Nothing here knows the language.
+
+pub(super) mod capabilities;
+pub(super) mod positions;
+pub(super) mod transport;
+pub(super) mod uri;
