@@ -6,9 +6,11 @@ use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, Numb
 
 use crate::data::{self, Shape};
 use crate::diagnostic::{Diagnostic, Error, Errors, Label, Result, wording};
+use crate::limits::REPORTED_ERRORS;
 use crate::lsp::workspace::{Kind, Subject, Workspace, is_built_in};
 use crate::sheet::Sheet;
 use crate::source::Source;
+use crate::syntax;
 
 pub(crate) struct Finding {
     pub(crate) file: PathBuf,
@@ -38,7 +40,7 @@ pub(crate) fn check(workspace: &Workspace, path: &Path) -> Vec<Finding> {
         Kind::Stray(cause) => stray(&subject, cause.as_ref()),
     };
     let mut found: Vec<Finding> = error.iter().flat_map(Error::diagnostics).flat_map(place).collect();
-    if let Some(warning) = warning(workspace, &subject).filter(|_| is_open) {
+    for warning in if is_open { warnings(workspace, &subject) } else { Vec::new() } {
         found.extend(findings(workspace, path, &warning, DiagnosticSeverity::WARNING));
     }
     found
@@ -63,14 +65,20 @@ fn stray(subject: &Subject, cause: Option<&Error>) -> Option<Error> {
     errors.or(()).err()
 }
 
-/// Why an author may see less than expected.
-fn warning(workspace: &Workspace, subject: &Subject) -> Option<Diagnostic> {
-    let Kind::Rules(model) = &subject.kind else { return None };
-    if model.name().is_none() && model.error.is_none() {
-        let unused = Diagnostic::new("unused_file", "no sheet uses this file, so only its syntax is checked");
-        return Some(unused.help("start it with `sheet` or `extends`, or `use` it from a sheet"));
-    }
-    workspace.chosen_sample(&subject.root).err()?.diagnostics().first().cloned()
+/// What `rulec check` notes without failing, and a sample that cannot be found.
+fn warnings(workspace: &Workspace, subject: &Subject) -> Vec<Diagnostic> {
+    let Kind::Rules(model) = &subject.kind else { return Vec::new() };
+    let unused = (model.name().is_none() && model.error.is_none()).then(|| {
+        Diagnostic::new("unused_file", "no sheet uses this file, so only its syntax is checked")
+            .help("start it with `sheet` or `extends`, or `use` it from a sheet")
+    });
+    let divisions = syntax::comments_like_division(&subject.source).take(REPORTED_ERRORS).map(|comment| {
+        Diagnostic::new("division_comment", "this is a comment")
+            .label(&comment, "not a division")
+            .help("to divide and round down, write `floor(a / b)`")
+    });
+    let sample = workspace.chosen_sample(&subject.root).err().and_then(|error| error.diagnostics().first().cloned());
+    unused.into_iter().chain(divisions).chain(sample).collect()
 }
 
 /// An error goes at its first label outside the built-in files, or else at the top of the file checked. If that is

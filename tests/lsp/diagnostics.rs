@@ -1,0 +1,188 @@
+//! Errors as one types, in rules and in data, and their quick fixes.
+
+use serde_json::json;
+
+use crate::editor::{Editor, ODO, RULES};
+
+const NONE: [&str; 0] = [];
+
+#[test]
+fn an_unsaved_slip_is_shown_and_fixed() {
+    let mut editor = Editor::lantern();
+    for (path, right, wrong, error) in [
+        (RULES, "avg(vigor_dice)", "avg(vigor_dise)", "unknown_name: vigor_dise"),
+        (RULES, "kin.die", "kin.dye", "unknown_field: dye"),
+        (RULES, "10 * stats", "10 × stats", "pasted_character: ×"),
+        ("rules/hardy.rules", "override vigor", "override vigour", "missing_target: vigour"),
+        ("rules/hardy.rules", "extends Delver", "extends Delvor", "unknown_sheet: Delvor"),
+        ("rules/newts.rules", "hardy.rules", "hardi.rules", "missing_file: hardi.rules"),
+        (ODO, "Mole", "Mule", "unknown_case: Mule"),
+        (ODO, "rank", "rnak", "unknown_field: rnak"),
+        (ODO, "Delver", "Delvor", "unknown_sheet: Delvor"),
+        ("data/tables/arms.ron", "\"1d8\"", "1d8", "needs_quotes: 1d8"),
+        ("data/tables/newts.ron", "stride", "strid", "unknown_field: strid"),
+    ] {
+        let saved = editor.text(path);
+        editor.open(path);
+        assert_eq!(editor.errors(path), NONE);
+        editor.replace(path, right, wrong);
+        assert_eq!(editor.errors(path), [error]);
+        editor.fix(path);
+        assert_eq!(editor.text(path), saved);
+        assert_eq!(editor.errors(path), NONE);
+    }
+}
+
+#[test]
+fn a_diagnostic_has_its_version_advice_and_other_places() {
+    let mut editor = Editor::lantern();
+    editor.open(ODO);
+    editor.replace(ODO, "rank: 5", "vigor: 5");
+    let [error] = &editor.diagnostics(ODO)[..] else { panic!() };
+    assert_eq!(editor.published[&editor.uri(ODO)]["version"], 1);
+    assert_eq!((&error["severity"], &error["source"]), (&json!(1), &json!("rulec")));
+    assert!(error["message"].as_str().unwrap().contains("\nhelp: remove it"), "{error}");
+    assert_eq!(editor.places(&json!([error["relatedInformation"][0]["location"]])), ["rules/lantern.rules:36: vigor"]);
+}
+
+#[test]
+fn a_fix_is_offered_only_on_its_line_and_when_its_kind_is_wanted() {
+    let mut editor = Editor::new(&[]);
+    editor.open_with("a.rules", "sheet A\nlet level = 1\nlet x = levl\n");
+    for (line, only, count) in [(2, "quickfix", 1), (1, "quickfix", 0), (2, "refactor", 0)] {
+        let at = json!({"line": line, "character": 0});
+        let params = json!({"range": {"start": at, "end": at}, "context": {"diagnostics": [], "only": [only]}});
+        assert_eq!(editor.about("codeAction", "a.rules", params).as_array().unwrap().len(), count);
+    }
+    assert_eq!(editor.fix("a.rules"), "Change `levl` to `level`");
+}
+
+#[test]
+fn an_edit_updates_open_files_at_once_and_closed_ones_after() {
+    let mut editor = Editor::lantern();
+    editor.open(RULES);
+    editor.open("rules/hardy.rules");
+    editor.replace(RULES, "output vigor =", "output health =");
+    assert_eq!(editor.errors("rules/hardy.rules"), ["missing_target: vigor"]);
+    editor.await_errors("rules/newts.rules", &["missing_target: vigor"]);
+    editor.replace(RULES, "output health =", "output vigor =");
+    assert_eq!(editor.errors("rules/hardy.rules"), NONE);
+    editor.await_errors("rules/newts.rules", &[]);
+
+    editor.open("data/tables/kin.ron");
+    editor.replace("data/tables/kin.ron", "Mole", "Vole");
+    editor.await_errors(ODO, &["unknown_case: Mole"]);
+    editor.close("data/tables/kin.ron");
+    editor.await_errors(ODO, &[]);
+}
+
+#[test]
+fn an_error_that_three_sheets_share_is_shown_once_and_goes_at_once() {
+    let mut editor = Editor::lantern();
+    editor.open(RULES);
+    editor.replace(RULES, "max(1,", "max(nothing,");
+    // The closed house rules are checked before the data is.
+    editor.save("data/a.ron", "(a: 1)");
+    editor.server.notify("workspace/didChangeWatchedFiles", json!({"changes": []}));
+    editor.await_errors("data/a.ron", &["unknown_sheet: ("]);
+    assert_eq!(editor.errors(RULES), ["unknown_name: nothing"]);
+    editor.replace(RULES, "max(nothing,", "max(1,");
+    assert_eq!(editor.errors(RULES), NONE);
+}
+
+#[test]
+fn a_used_file_is_checked_in_its_sheet() {
+    let mut editor = Editor::new(&[
+        ("rules/aside.rules", "sheet Aside"),
+        ("rules/hero.rules", "sheet Hero\nuse \"body.rules\"\ninput level: Int\noutput twice = 2 * hp"),
+        ("rules/body.rules", "use \"deep/blood.rules\""),
+        ("rules/deep/blood.rules", "let hp = 8 * level"),
+    ]);
+    editor.open("rules/deep/blood.rules");
+    assert_eq!(editor.errors("rules/deep/blood.rules"), NONE);
+    editor.replace("rules/deep/blood.rules", "hp = 8 * level", "life = 8 * levl");
+    assert_eq!(editor.errors("rules/deep/blood.rules"), ["unknown_name: levl"]);
+    assert_eq!(editor.errors("rules/hero.rules"), ["unknown_name: hp"]);
+}
+
+#[test]
+fn a_file_in_no_sheet_says_so_and_one_not_yet_saved_can_be_used() {
+    let mut editor = Editor::lantern();
+    editor.open_with("rules/new.rules", "let x = rank +");
+    assert!(matches!(&editor.errors("rules/new.rules")[..], [error] if error.contains("syntax")));
+    editor.replace("rules/new.rules", "+", "+ 1");
+    assert_eq!(editor.errors("rules/new.rules"), ["unused_file: "]);
+    editor.open(RULES);
+    editor.replace(RULES, "enum Stat", "use \"new.rules\"\nenum Stat");
+    assert_eq!([editor.errors("rules/new.rules"), editor.errors(RULES)], [NONE, NONE]);
+}
+
+#[test]
+fn data_is_evaluated_and_a_failure_is_shown_in_both_files() {
+    let mut editor = Editor::lantern();
+    editor.open(ODO);
+    editor.replace(ODO, "pack: 100", "pack: 161");
+    assert!(editor.diagnostics(ODO)[0]["message"].as_str().unwrap().starts_with("Odo cannot lift a pack of 161"));
+    editor.replace(ODO, "pack: 161", "pack: 160");
+    assert_eq!(editor.errors(ODO), NONE);
+    editor.open(RULES);
+    editor.replace(RULES, "output edges", "output odd = 1 / (rank - 5)\noutput edges");
+    assert_eq!(editor.errors(RULES), ["division_by_zero: 1 / (rank - 5)"]);
+    assert_eq!(editor.errors(ODO), ["division_by_zero: 5"]);
+}
+
+#[test]
+fn the_built_in_rules_serve_loose_files_and_buffers_without_a_file() {
+    let mut editor = Editor::new(&[]);
+    editor.open_with("guard.ron", &include_str!("../../data/archetypes/guard.ron").replace("Spear", "Speer"));
+    editor.open_with("untitled:Untitled-1", "extends Creature\noverride hp = base + levl");
+    assert_eq!(editor.errors("guard.ron"), ["unknown_case: Speer"]);
+    assert_eq!(editor.errors("untitled:Untitled-1"), ["unknown_name: levl"]);
+    editor.close("untitled:Untitled-1");
+    assert_eq!(editor.errors("untitled:Untitled-1"), NONE);
+}
+
+#[test]
+fn another_programs_ron_is_left_alone_outside_data() {
+    let mut editor = Editor::lantern();
+    for text in ["Scene(lights: 3)", "(width: 640)", "[1, 2"] {
+        editor.open_with("assets/scene.ron", text);
+        editor.open_with("data/scene.ron", text);
+        assert_eq!((editor.errors("assets/scene.ron").len(), editor.errors("data/scene.ron").len()), (0, 1), "{text}");
+    }
+}
+
+#[test]
+fn the_setting_with_switches_house_rules_on() {
+    let mut editor = Editor::lantern();
+    editor.open_with(ODO, &editor.text(ODO).replace("Mole", "Newt"));
+    assert_eq!(editor.errors(ODO), ["unknown_case: Newt"]);
+    editor.server.notify("workspace/didChangeConfiguration", json!({"settings": {"rulec": {"with": ["newts.rules"]}}}));
+    assert_eq!(editor.errors(ODO), NONE);
+}
+
+#[test]
+fn a_comment_that_looks_like_a_division_is_a_warning() {
+    let mut editor = Editor::new(&[]);
+    editor.open_with("a.rules", "sheet A\ninput n: Int\nlet half = n // 2");
+    assert_eq!(editor.errors("a.rules"), ["division_comment: // 2"]);
+    assert_eq!(editor.diagnostics("a.rules")[0]["severity"], 2);
+}
+
+#[test]
+fn a_deleted_files_errors_go() {
+    let mut editor = Editor::new(&[("rules/a.rules", "sheet A\nlet x = y")]);
+    editor.await_errors("rules/a.rules", &["unknown_name: y"]);
+    std::fs::remove_file(editor.root.join("rules/a.rules")).unwrap();
+    editor.server.notify("workspace/didChangeWatchedFiles", json!({"changes": []}));
+    while !editor.diagnostics("rules/a.rules").is_empty() {
+        editor.listen();
+    }
+}
+
+#[test]
+fn a_buffer_past_the_limit_is_refused() {
+    let mut editor = Editor::new(&[]);
+    editor.open_with("big.rules", &" ".repeat((8 << 20) + 1));
+    assert_eq!(editor.diagnostics("big.rules")[0]["code"], "limit");
+}
