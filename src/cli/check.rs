@@ -114,19 +114,24 @@ impl Checker {
     /// A file without a header means something only in the sheets that use it.
     fn part(&mut self, project: &Project, part: &Source) {
         let name = identity(part.name());
-        for file in if self.sources.contains(&name) { Vec::new() } else { Catalogue::new(project.files()).files } {
-            let analysis = file.header.as_ref().and_then(|header| project.analyse_file(&file.source, header).ok());
-            analysis
-                .filter(|analysis| analysis.identity.sources.iter().any(|source| identity(source.name()) == name))
-                .into_iter()
-                .for_each(|analysis| self.record(Ok(analysis)));
-        }
+        self.sheets_reading(project, HashSet::from([name.clone()]));
         if !self.sources.contains(&name) {
             let mut errors = Errors::default();
             syntax::parse_file(part, &mut errors);
             if self.errors.take_new(errors.or(())).is_some() {
                 report::note(&format!("no sheet uses `{}`, so only its syntax is checked", part.name()));
             }
+        }
+    }
+
+    /// Checks the sheets that are built from any of `files`, unless those checked so far cover them.
+    fn sheets_reading(&mut self, project: &Project, files: HashSet<PathBuf>) {
+        let reads_one = |analysis: &Analysis| {
+            analysis.identity.sources.iter().any(|source| files.contains(&identity(source.name())))
+        };
+        for file in if files.is_subset(&self.sources) { Vec::new() } else { Catalogue::new(project.files()).files } {
+            let analysis = file.header.as_ref().and_then(|header| project.analyse_file(&file.source, header).ok());
+            analysis.filter(reads_one).into_iter().for_each(|analysis| self.record(Ok(analysis)));
         }
     }
 
@@ -139,18 +144,33 @@ impl Checker {
     }
 
     fn data(&mut self, files: &[Found]) -> Result<()> {
-        let validate = |found: &Found| {
-            let is_table =
-                found.file.path().is_some_and(|path| self.sources.contains(&identity(&path.to_string_lossy())));
-            let loaded = if is_table { None } else { self.workspace.load(found)? };
-            let Some(Loaded { compiled, instance }) = loaded else { return Ok(()) };
-            crate::render::check_prose(&instance, &compiled.sheet.evaluator_of_all().evaluate(&instance)?)
+        let place = |found: &Found| found.file.path().map(|path| identity(&path.to_string_lossy()));
+        let is_checked =
+            |sources: &HashSet<PathBuf>, found: &Found| place(found).is_some_and(|path| sources.contains(&path));
+        // Gives back a file that names no sheet. Like a part of the rules, it is checked by the sheets that read it.
+        let sort_out = |found: &Found| {
+            let listed = Found { listed: found.listed || place(found).is_some(), ..found.clone() };
+            let is_table = !is_checked(&self.sources, found) && !validate(&self.workspace, &listed)?;
+            Ok(is_table.then(|| found.clone()))
         };
-        parallel::for_each(files, validate, |outcome| {
-            self.errors.take_new(outcome);
+        let mut tables = Vec::new();
+        parallel::for_each(files, sort_out, |outcome| {
+            tables.extend(self.errors.take_new(outcome).flatten());
             Ok(())
-        })
+        })?;
+        self.sheets_reading(&self.project.clone(), tables.iter().filter_map(place).collect());
+        for found in tables.iter().filter(|found| !found.listed && !is_checked(&self.sources, found)) {
+            self.errors.take_new(validate(&self.workspace, found));
+        }
+        Ok(())
     }
+}
+
+/// Evaluates a data file, and says whether it was an instance.
+fn validate(workspace: &Workspace, found: &Found) -> Result<bool> {
+    let Some(Loaded { compiled, instance }) = workspace.load(found)? else { return Ok(false) };
+    crate::render::check_prose(&instance, &compiled.sheet.evaluator_of_all().evaluate(&instance)?)?;
+    Ok(true)
 }
 
 /// One name for a file, however it was reached.

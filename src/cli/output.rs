@@ -91,7 +91,9 @@ fn sink(path: &Path) -> io::Result<Sink> {
 
 pub(super) fn unwritable(name: &str, error: &io::Error) -> Error {
     let code = if error.kind() == io::ErrorKind::BrokenPipe { CLOSED_PIPE } else { "unwritable_file" };
-    Diagnostic::new(code, format!("cannot write {name}: {}", error.kind()))
+    let why =
+        if error.kind() == io::ErrorKind::NotFound { "no such folder".to_owned() } else { error.kind().to_string() };
+    Diagnostic::new(code, format!("cannot write {name}: {why}"))
         .help("check that the folder exists, may be written to, and has room")
         .into()
 }

@@ -58,6 +58,10 @@ impl Node {
 
 /// Parses a file. A slip is reported, but does not stop the reading.
 pub(crate) fn parse(source: &Source, errors: &mut Errors) -> Option<Node> {
+    // To the parser, a comment goes on past an old Mac's line ending.
+    let mended = source.text().contains('\r') && !source.text().contains('\n');
+    let mended = mended.then(|| Source::new(source.name(), source.text().replace('\r', "\n")));
+    let source = mended.as_ref().unwrap_or(source);
     let (node, slips) = errors.take(pieces::parse(source, source.whole().range()))?;
     for slip in slips {
         errors.push_with(|| syntax_error::slip(source, slip));
@@ -67,5 +71,5 @@ pub(crate) fn parse(source: &Source, errors: &mut Errors) -> Option<Node> {
 
 /// Parses a value from a command line, where a shell would have eaten the quotes around a fraction or dice.
 pub(crate) fn parse_setting(span: &Span) -> Result<Node> {
-    Ok(pieces::parse(span.source(), span.range())?.0)
+    Ok(pieces::parse(span.source(), span.range()).map_err(|error| syntax_error::in_setting(error, span))?.0)
 }

@@ -19,6 +19,23 @@ pub(super) fn empty(span: &Span) -> Diagnostic {
     syntax("there is no data here", span, "empty", FORM)
 }
 
+/// Advice about a file does not suit a value on a command line, unless it points inside a bracket or a quote.
+pub(super) fn in_setting(error: Diagnostic, value: &Span) -> Diagnostic {
+    let opened = value.text().find(['(', '[', '{', '"']).map(|at| value.range().start + at);
+    let is_inside =
+        error.labels().first().zip(opened).is_some_and(|(label, opened)| label.span.range().start >= opened);
+    if is_inside || error.code() != "data_syntax" {
+        return error;
+    }
+    let message = if value.text().trim().is_empty() { "a value is missing" } else { "this is not one value" };
+    syntax(
+        message,
+        value,
+        "expected a value",
+        "write it as in a data file: `3`, `true`, `Small`, `[a, b]`, `Fixed(3)` or `None`",
+    )
+}
+
 pub(super) fn unreadable(span: &Span) -> Diagnostic {
     syntax("this cannot be read as data", span, "unexpected", FORM)
 }
@@ -178,6 +195,12 @@ impl Scene {
         let found = &self.found;
         Some(match (self.has_opened, found.text()) {
             _ if self.open.is_some() => return None,
+            _ if found.source().name().ends_with(".rules") => syntax(
+                "these are rules, not data",
+                &self.first,
+                "this is not data",
+                "name a `.ron` file; `--with` switches on a house rule",
+            ),
             (false, ":") if self.previous == self.first && self.first.text().starts_with(char::is_lowercase) => {
                 syntax("these fields have no brackets around them", &self.first, "a field", FORM)
             }

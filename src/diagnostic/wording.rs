@@ -115,7 +115,7 @@ pub(crate) fn lookalike(character: char) -> Option<(&'static str, &'static str)>
     })
 }
 
-/// The error for a [`lookalike`] or a stray zero byte at the start of `span`, if there is one.
+/// The error for a [`lookalike`] or a stray control character at the start of `span`, if there is one.
 pub(crate) fn pasted_character(span: &crate::source::Span) -> Option<super::Diagnostic> {
     let (source, start) = (span.source(), span.range().start);
     let character = source.text()[start..].chars().next()?;
@@ -124,6 +124,12 @@ pub(crate) fn pasted_character(span: &crate::source::Span) -> Option<super::Diag
         let error =
             super::Diagnostic::new("not_text", "this file holds zero bytes, as UTF-16 without a byte-order mark does");
         return Some(error.label(&span, "the first one").help("save the file as UTF-8"));
+    }
+    if character == '\u{1b}' {
+        let error = super::Diagnostic::new("pasted_character", "this is a terminal's colour code");
+        return Some(
+            error.label(&span, "starts here").help("delete such codes, or save the text again without colour"),
+        );
     }
     let (name, plain) = lookalike(character)?;
     let (shown, help) = match plain {

@@ -123,7 +123,12 @@ impl<'a> Catalogues<'a> {
             self.read.iter().flat_map(|catalogue| &catalogue.files).filter_map(|file| Some(file.sheet()?.text()));
         let error =
             Diagnostic::new("unknown_sheet", format!("there is no sheet `{}`", wording::brief(name.text(), 60)));
-        Err(error.label(name, "no file in `rules/` starts with this").suggest(name, sheets).into())
+        let error = error.label(name, "no file in `rules/` declares this");
+        Err(match name.text() {
+            "Expected" => error.help("an expected file is run by `rulec lock`"),
+            _ => error.suggest(name, sheets),
+        }
+        .into())
     }
 
     /// A file by its path, without reading it again if it is in a catalogue.

@@ -10,6 +10,14 @@ pub(crate) fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+pub(crate) const GUARD: &str = r#"Creature(
+    name: "Guard", race: Human, level: 2,
+    cr: "1/8",
+    abilities: {Str: 13, Dex: 12, Con: 12, Int: 10, Wis: 11, Cha: 10},
+    armor: ChainShirt,
+    skills: [Perception], shield: true, weapons: [Spear],
+)"#;
+
 pub(crate) struct Folder(tempfile::TempDir);
 
 #[derive(Debug)]

@@ -3,7 +3,11 @@
 #![cfg(feature = "cli")]
 
 mod cases;
+mod commands;
 mod declarations;
+mod files;
+mod finding;
 mod folder;
 mod lantern;
+mod lock;
 mod rejected;

@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::folder::{Folder, repository};
+use crate::folder::{Folder, GUARD, repository};
 
 #[test]
 fn rules_with_bad_syntax() {
@@ -66,12 +66,6 @@ fn reject(kind: &str, place: &str, line: &str) {
 /// These show lines of the shipped rules, which a snapshot would pin.
 #[test]
 fn mistakes_in_a_creature_point_into_its_file() {
-    const GUARD: &str = r#"Creature(
-        name: "Guard", race: Human, level: 2,
-        cr: "1/8",
-        abilities: {Str: 13, Dex: 12, Con: 12, Int: 10, Wis: 11, Cha: 10},
-        armor: ChainShirt,
-    )"#;
     for (old, new, code, words) in [
         ("level: 2,", "level: 2, hp: 11,", "derived_field", &["mine.ron:2:", "`hp` is derived", "`level`"][..]),
         ("Wis: 11, ", "", "missing_key", &["mine.ron:4:", "add an entry for `Wis`"]),
