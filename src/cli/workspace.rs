@@ -193,7 +193,10 @@ impl Workspace {
     pub(super) fn compiled_for(&self, file: &File, name: &Span) -> Result<Arc<Compiled>> {
         let folder = file.path().and_then(Path::parent).filter(|_| self.options.project.root.is_none());
         let root = folder
-            .and_then(|folder| self.roots.get(folder.to_owned(), || find::root_above(folder)))
+            .and_then(|folder| {
+                self.roots
+                    .get(folder.to_owned(), || find::root_above(folder).or_else(|| find::root_above(Path::new("."))))
+            })
             .filter(|root| Some(&**root) != self.home.files().folder());
         self.sheets.get((root.clone(), name.text().to_owned()), || {
             let project = self.with_house_rules(root.map_or_else(|| Ok(self.home.clone()), Project::open)?);

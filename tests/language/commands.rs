@@ -260,7 +260,7 @@ fn colour_is_for_terminals_unless_no_color_is_set() {
             let Ok(output) = script.output() else { return eprintln!("skipped: `script` is not installed") };
             let screen = String::from_utf8(output.stdout).unwrap();
             assert!(screen.contains("Guard") || screen.contains("rulec::syntax"), "{screen}");
-            assert_eq!(screen.contains("\x1b[0m"), is_coloured, "{screen:?}");
+            assert_eq!(screen.contains("\x1b[31m"), is_coloured, "{screen:?}");
         }
     }
 }
