@@ -27,6 +27,12 @@ pub(crate) const NESTING: usize = 128;
 /// The size of a file of printed stat blocks.
 pub(crate) const PRINTED_FILE_BYTES: usize = 64 << 20;
 
+/// The pieces of such a file: in text, its line ends and the stretches between its markup; in JSON, its commas and opening brackets.
+pub(crate) const PRINTED_PIECES: usize = 8_000_000;
+
+/// The size of one printed block.
+pub(crate) const BLOCK_BYTES: usize = 256 << 10;
+
 /// The diagnostics that an audit draws. Its JSON and its counts leave none out.
 pub(crate) const AUDIT_DIAGNOSTICS: usize = 1000;
 

@@ -94,7 +94,7 @@ impl Blocks {
         for path in &self.files {
             let Some(source) = errors.take(read(path)) else { continue };
             let Some(page) = errors.take(Page::read(source)) else { continue };
-            auditor.reports(&page).try_for_each(|block| visit(&block))?;
+            auditor.audit(&page, &mut visit)?;
         }
         Ok(())
     }

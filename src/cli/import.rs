@@ -60,7 +60,7 @@ fn may_replace(path: &Path, force: bool) -> Result<()> {
         (true, false) => "pass `--force` to replace it, or name another folder",
         (false, _) => "it is not a plain file: move it, or name another folder",
     };
-    Err(Diagnostic::new("file_exists", format!("`{}` exists, so nothing was written", path.display()))
+    Err(Diagnostic::new("already_exists", format!("`{}` exists, so nothing was written", path.display()))
         .help(help)
         .into())
 }

@@ -61,7 +61,7 @@ impl Sheet {
 
     /// Carries an instance over from another sheet, such as this one before a reload. Cases go by name.
     pub fn adopt(&self, instance: &Instance) -> Result<Instance> {
-        self.instance_from_source(&Source::new("<data>", instance.to_ron_as(self.name())))
+        self.instance_from_source(&Source::new("<data>", instance.to_ron_as(self.name(), |_| 0)))
     }
 
     pub(crate) fn instance_from_source(&self, source: &Source) -> Result<Instance> {
@@ -170,17 +170,19 @@ impl Instance {
 
     /// The inputs that were given, as a data file.
     pub fn to_ron(&self) -> String {
-        self.to_ron_as(self.sheet.name())
+        self.to_ron_as(self.sheet.name(), |_| 0)
     }
 
-    fn to_ron_as(&self, sheet: &str) -> String {
+    /// As a file of `sheet`, with its fields in the order of their names' `rank`, and then as declared.
+    pub(crate) fn to_ron_as(&self, sheet: &str, rank: impl Fn(&str) -> usize) -> String {
         let program = self.sheet.program();
         let inputs =
             program.inputs.all.iter().zip(&self.inputs.values).zip(&self.inputs.given).filter(|(_, given)| **given);
-        value::write_ron_inputs(
-            sheet,
-            inputs.map(|((input, value), _)| (input.name.text(), program.types.typed(&input.declared.ty, value))),
-        )
+        let mut fields: Vec<_> = inputs
+            .map(|((input, value), _)| (input.name.text(), program.types.typed(&input.declared.ty, value)))
+            .collect();
+        fields.sort_by_key(|(name, _)| rank(name));
+        value::write_ron_inputs(sheet, fields.into_iter())
     }
 
     /// The file that it was read from.

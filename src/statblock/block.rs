@@ -5,6 +5,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::limits::BLOCK_BYTES;
+
 /// A byte range in the author's file.
 pub(crate) type Span = Range<usize>;
 
@@ -70,6 +72,11 @@ impl Unread {
     pub(crate) fn new(field: impl Into<String>, reason: impl Into<String>, span: Span) -> Self {
         Unread { field: field.into(), reason: reason.into(), span }
     }
+
+    /// The block, from `span` on, is past the limit on its size.
+    pub(crate) fn too_long(span: Span) -> Self {
+        Unread::new("block", format!("it is past the limit of {} KiB for a block", BLOCK_BYTES >> 10), span)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -106,6 +113,8 @@ pub(crate) struct Block {
     pub(crate) gear: Vec<String>,
     pub(crate) words: Words,
     pub(crate) entries: Vec<Entry>,
+    /// The first ability that an entry names for casting spells.
+    pub(crate) spell_ability: Option<usize>,
     pub(crate) unread: Vec<Unread>,
 }
 

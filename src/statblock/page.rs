@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 
-use super::block::Block;
-use super::read;
+use super::read::{Blocks, Refusal};
 use crate::diagnostic::Diagnostic;
+use crate::limits::{PRINTED_PIECES, grouped};
 use crate::source::{Source, Span};
 
 pub(crate) struct Page {
     pub(super) source: Source,
-    pub(super) blocks: Vec<Block>,
+    pub(super) blocks: Blocks,
     /// The line, the byte and the column of the last place asked for.
     cursor: Cell<(usize, usize, usize)>,
 }
@@ -17,15 +17,22 @@ pub(crate) struct Page {
 impl Page {
     /// Fails if the file holds no block at all.
     pub(crate) fn read(source: Source) -> Result<Self, Diagnostic> {
-        let blocks = read::blocks(source.text()).map_err(|invalid| {
-            Diagnostic::new("invalid_json", format!("`{}` is not valid JSON", source.name()))
-                .label(&source.span(invalid.span), invalid.reason)
+        let blocks = Blocks::find(source.text()).map_err(|refusal| match refusal {
+            Refusal::InvalidJson { reason, span } => {
+                Diagnostic::new("invalid_json", format!("`{}` is not valid JSON", source.name()))
+                    .label(&source.span(span), reason)
+            }
+            Refusal::TooManyPieces => {
+                let (name, limit) = (source.name(), grouped(PRINTED_PIECES));
+                Diagnostic::new(
+                    "limit",
+                    format!("`{name}` is past the limit of {limit} pieces (lines, cells or values) for a file"),
+                )
+                .help("split it into several files")
+            }
         })?;
         if blocks.is_empty() {
-            let help = "a block needs lines that start with labels such as `Armor Class`, `Hit Points` and `Speed`, and a table of its six scores";
-            return Err(
-                Diagnostic::new("no_blocks", format!("no stat block was found in `{}`", source.name())).help(help)
-            );
+            return Err(no_blocks(&source));
         }
         Ok(Page { source, blocks, cursor: Cell::default() })
     }
@@ -43,4 +50,22 @@ impl Page {
         self.cursor.set((span.line(), start, column));
         column
     }
+}
+
+fn no_blocks(source: &Source) -> Diagnostic {
+    let help = match source.text() {
+        text if text.starts_with("%PDF") => {
+            "this is a PDF: select its text in a viewer, paste that into a text file, and audit that"
+        }
+        text if text.starts_with("PK\u{3}\u{4}") => {
+            "this is a word processor's file or an archive: save its text as plain text or Markdown"
+        }
+        text if text.contains('\0') => {
+            "it holds zero bytes, as UTF-16 without a byte-order mark does: save it as UTF-8"
+        }
+        _ => {
+            "a block needs lines that start with labels such as `Armor Class`, `Hit Points` and `Speed`, and a table of its six scores"
+        }
+    };
+    Diagnostic::new("no_blocks", format!("no stat block was found in `{}`", source.name())).help(help)
 }

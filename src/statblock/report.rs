@@ -10,9 +10,9 @@ use super::finding::Finding;
 use super::infer::{self, Fit};
 use super::page::Page;
 use super::rules::Rules;
-use crate::diagnostic::wording::counted;
+use crate::diagnostic::wording::{brief, counted};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::limits::grouped;
+use crate::limits::{NAME_BYTES, grouped};
 use crate::sheet::Sheet;
 
 /// The most figures that one diagnostic points at.
@@ -40,9 +40,9 @@ impl Auditor {
         Ok(Auditor { modern: Rules::new(modern)?, classic: Rules::new(classic)? })
     }
 
-    /// The report on each block of a file, in order.
-    pub(crate) fn reports<'a>(&'a self, page: &'a Page) -> impl Iterator<Item = Report<'a>> {
-        page.blocks.iter().map(|block| self.report(page, block))
+    /// Hands `visit` the report on each block of a file, in order, until it fails.
+    pub(crate) fn audit(&self, page: &Page, mut visit: impl FnMut(&Report<'_>) -> Result<()>) -> Result<()> {
+        page.blocks.iter().try_for_each(|block| visit(&self.report(page, &block)))
     }
 
     fn report<'a>(&'a self, page: &'a Page, block: &'a Block) -> Report<'a> {
@@ -60,7 +60,7 @@ impl Auditor {
                 None
             }
             None => {
-                unread.retain(|unread| unread.field == "abilities");
+                unread.retain(|unread| matches!(unread.field.as_str(), "abilities" | "block"));
                 None
             }
         };
@@ -78,7 +78,7 @@ impl Report<'_> {
         if self.block.name.value.is_empty() {
             "a block with no name".to_owned()
         } else {
-            format!("`{}`", self.block.name.value)
+            format!("`{}`", brief(&self.block.name.value, NAME_BYTES))
         }
     }
 
@@ -113,7 +113,7 @@ impl Report<'_> {
         let effects = group
             .iter()
             .flat_map(|finding| &finding.consequences)
-            .map(|effect| (effect, "follows from the same slip".to_owned()));
+            .map(|effect| (effect, format!("follows from the same slip; the rules give {}", effect.derived)));
         for (finding, text) in causes.chain(effects).take(LABELS) {
             diagnostic = diagnostic.label(&self.page.source.span(finding.span.clone()), text);
         }

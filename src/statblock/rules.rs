@@ -142,10 +142,12 @@ impl Rules {
         })
     }
 
-    /// The creature as a data file, once the rules have been seen to accept it whole.
+    /// The creature as a data file, its fields in the order of [`Creature`]'s, once the rules have been seen to accept it whole.
     pub(super) fn to_ron(&self, creature: &Creature) -> Result<String> {
         let instance = self.sheet.instance(creature)?;
         self.sheet.evaluate(&instance)?;
-        Ok(instance.to_ron())
+        let fields = serde_json::json!(creature);
+        let rank = |name: &str| fields.as_object().and_then(|fields| fields.keys().position(|field| field == name));
+        Ok(instance.to_ron_as(self.name(), |name| rank(name).unwrap_or(usize::MAX)))
     }
 }

@@ -56,7 +56,9 @@ impl Fit<'_> {
             .or_else(|| ways.iter().filter(usual).filter(|_| attack.spell != Some(false)).find(|way| hits(way)))
             .or_else(|| {
                 let fitting = ways.iter().filter(usual).filter(|way| way.is_physical() || attack.spell == Some(true));
-                fitting.min_by_key(|way| (!deals(way), way.stats.to_hit.abs_diff(attack.to_hit.printed.value)))
+                fitting.min_by_key(|way| {
+                    (!deals(way), way.stats.to_hit.abs_diff(attack.to_hit.printed.value), -way.stats.to_hit)
+                })
             });
         let Some(mut way) = best.cloned() else { return Ok(()) };
         if hits(&way) && deals(&way) {
@@ -116,9 +118,11 @@ impl Fit<'_> {
     fn variations(&self, attack: &Attack, plain: &OwnAttack, tried: &[Way]) -> Vec<OwnAttack> {
         let default = tried.first().map(|way| way.stats.ability.as_str());
         let mut abilities = ["Str", "Dex", "Cha", "Int", "Wis", "Con"];
-        let casting =
-            self.block.entries.iter().filter(|_| attack.spell != Some(false)).find_map(|entry| entry.spell_ability);
-        let casting = casting.and_then(|ability| ABILITIES.get(ability).copied());
+        let casting = self
+            .block
+            .spell_ability
+            .filter(|_| attack.spell != Some(false))
+            .and_then(|ability| ABILITIES.get(ability).copied());
         abilities.sort_by_key(|ability| {
             (matches!(*ability, "Str" | "Dex") == plain.spell, Some(*ability) != casting, Some(*ability) != default)
         });
@@ -131,8 +135,11 @@ impl Fit<'_> {
             .map(|ability| OwnAttack { damage_ability: physical().find(|other| *other != ability), ..with(ability) });
         let unskilled = physical().map(|ability| OwnAttack { proficient: Some(false), ..with(ability) });
         let bare = |own: OwnAttack| OwnAttack { adds_modifier: Some(false), ..own };
-        let (likely, unlikely): (Vec<_>, Vec<_>) =
+        let (likely, mut unlikely): (Vec<_>, Vec<_>) =
             abilities.into_iter().partition(|ability| attack.spell != Some(false) || matches!(*ability, "Str" | "Dex"));
+        // No one wields a weapon by a worse ability, so that is believed only if dice for damage bear it out.
+        let rolls_damage = attack.damage.first().is_some_and(|first| first.roll.dice.is_some());
+        unlikely.retain(|ability| rolls_damage || self.modifier(ability) >= self.modifier(better));
         let both = |abilities: Vec<&'static str>| {
             abilities.clone().into_iter().map(with).chain(abilities.into_iter().map(with).map(bare))
         };

@@ -1,6 +1,6 @@
 //! Checks the modifiers, and finds the training behind saves, skills and initiative.
 
-use super::fit::{Fit, nearest};
+use super::fit::Fit;
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::{closest, folded};
 use crate::statblock::block::{ABILITIES, Figure, Unread};
@@ -23,13 +23,23 @@ enum Training {
 }
 
 impl Trainings {
-    fn nearest(&self, printed: &Figure, bonus: impl Fn(&Derived) -> Option<i64>) -> Option<(Training, i64)> {
+    /// The training that gives a bonus; failing that, the one that a second figure `bears_out`; else the nearest.
+    fn likeliest(
+        &self,
+        printed: &Figure,
+        bonus: impl Fn(&Derived) -> Option<i64>,
+        bears_out: impl Fn(Training, &Derived) -> bool,
+    ) -> Option<(Training, i64)> {
         let all = [
             (Training::Proficient, &self.proficient),
             (Training::Expert, &self.expert),
             (Training::Untrained, &self.untrained),
         ];
-        nearest(printed.value, all.into_iter().filter_map(|(training, derived)| Some((training, bonus(derived)?))))
+        let all = all.into_iter().filter_map(|(training, derived)| Some((training, bonus(derived)?, derived)));
+        let best = all.min_by_key(|(training, bonus, derived)| {
+            (*bonus != printed.value, !bears_out(*training, derived), bonus.abs_diff(printed.value))
+        });
+        best.map(|(training, bonus, _)| (training, bonus))
     }
 }
 
@@ -80,7 +90,7 @@ impl Fit<'_> {
         for (name, ability) in ABILITIES.into_iter().zip(&self.block.abilities) {
             let Some(printed) = &ability.save else { continue };
             let Some((training, derived)) =
-                trainings.nearest(printed, |derived| derived.save_bonuses.get(name).copied())
+                trainings.likeliest(printed, |derived| derived.save_bonuses.get(name).copied(), |_, _| false)
             else {
                 continue;
             };
@@ -132,8 +142,13 @@ impl Fit<'_> {
                 continue;
             }
             seen.push((case, printed));
+            let passive =
+                self.block.passive_perception.as_ref().filter(|_| case == "Perception").map(|passive| passive.value);
+            let bears_out = |training, derived: &Derived| {
+                training != Training::Untrained && Some(derived.passive_perception) == passive
+            };
             let Some((training, derived)) =
-                trainings.nearest(printed, |derived| derived.skill_bonuses.get(case).copied())
+                trainings.likeliest(printed, |derived| derived.skill_bonuses.get(case).copied(), bears_out)
             else {
                 continue;
             };
@@ -178,7 +193,10 @@ impl Fit<'_> {
 
     fn initiative(&mut self, trainings: &Trainings) -> Result<()> {
         let Some(printed) = &self.block.initiative else { return Ok(()) };
-        let Some((training, derived)) = trainings.nearest(printed, |derived| Some(derived.initiative)) else {
+        let score = self.block.initiative_score.as_ref();
+        let bears_out = |_, derived: &Derived| score.is_some_and(|score| score.value == derived.initiative_score);
+        let Some((training, derived)) = trainings.likeliest(printed, |derived| Some(derived.initiative), bears_out)
+        else {
             return Ok(());
         };
         self.core.initiative_training = match training {
@@ -190,7 +208,7 @@ impl Fit<'_> {
             fit.basis("Dex", training)
         });
         self.findings.extend(finding);
-        let Some(score) = &self.block.initiative_score else { return Ok(()) };
+        let Some(score) = score else { return Ok(()) };
         let subject = Subject::number("initiative_score", "the initiative score").rated();
         let mut derived = self.derive(Topic::Bonuses, |_| {})?;
         let mut hint = None;

@@ -94,7 +94,7 @@ impl<'a> Fit<'a> {
     pub(super) fn report_after(&mut self, source: Option<&Span>, finding: Option<Finding>) {
         let Some(finding) = finding else { return };
         let is_source = |earlier: &Finding| Some(&earlier.span) == source && earlier.excess() == finding.excess();
-        match self.findings.iter().position(is_source).and_then(|index| self.findings.get_mut(index)) {
+        match self.findings.iter().rposition(is_source).and_then(|index| self.findings.get_mut(index)) {
             Some(cause) => cause.explain(finding),
             None => self.findings.push(finding),
         }

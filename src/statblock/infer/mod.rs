@@ -13,7 +13,7 @@ mod fit;
 mod health;
 mod words;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 pub(super) use fit::Fit;
 use fit::Premises;
@@ -85,6 +85,11 @@ fn doubt_scores(fit: &mut Fit<'_>, premises: &mut Premises) -> Vec<Finding> {
     misprints
 }
 
+/// Among six abilities some DC fits any proficiency bonus, so DCs say nothing of it.
+fn is_evidence(finding: &Finding) -> bool {
+    !finding.field.contains("_dcs.")
+}
+
 fn doubt_proficiency(fit: &mut Fit<'_>, premises: &Premises) {
     if fit.findings.is_empty() || premises.cr.is_none() || doubt_rating(fit, premises) || try_level(fit, premises) {
         return;
@@ -103,9 +108,8 @@ fn doubt_proficiency(fit: &mut Fit<'_>, premises: &Premises) {
             fit.findings.iter().map(|finding| finding.span.clone()).filter(|span| !after.contains(span)).collect();
         // One figure always fits some bonus, which says nothing unless the rest of the block fits it too.
         let sound = mended(fit, &other, &["xp", "xp_lair", "pb"]).is_some();
-        // Among six abilities some DC fits any bonus, so DCs are no evidence.
-        let evidence =
-            fit.findings.iter().filter(|finding| mends.contains(&finding.span) && !finding.field.contains("_dcs."));
+        let sound = sound && (printed.is_some() || rating.pb.abs_diff(actual) == 1);
+        let evidence = fit.findings.iter().filter(|finding| mends.contains(&finding.span) && is_evidence(finding));
         let plain =
             other.oddities.len() <= fit.oddities.len() && other.core.expertise.len() <= fit.core.expertise.len();
         (plain && (sound || evidence.count() > 1)).then_some((rating.pb, mends))
@@ -178,7 +182,14 @@ fn try_level(fit: &mut Fit<'_>, premises: &Premises) -> bool {
     let Ok(mut other) = Fit::attempt(fit.rules, block, &Premises { by_level: true, ..premises.clone() }) else {
         return false;
     };
-    if mended(fit, &other, &[]).is_none_or(|mended| mended.is_empty()) || other.oddities.len() > fit.oddities.len() {
+    let mends = mended(fit, &other, &[]).is_some_and(|mended| mended.iter().any(is_evidence));
+    // A figure that rests on proficiency, and is wrong at both bonuses, speaks against the level.
+    let before: HashMap<_, _> = fit.findings.iter().map(|finding| (&finding.span, &finding.derived)).collect();
+    let unmoved = |after: &Finding| before.get(&after.span) == Some(&&after.derived);
+    if !mends
+        || !other.findings.iter().filter(|finding| is_evidence(finding)).all(unmoved)
+        || other.oddities.len() > fit.oddities.len()
+    {
         return false;
     }
     let Figure { value: pb, span } =

@@ -8,6 +8,7 @@ use super::fit::Fit;
 use crate::diagnostic::wording::folded;
 use crate::statblock::block::{Distance, Entry, Section};
 use crate::statblock::creature::{Creature, OwnAttack, Paragraph, State};
+use crate::statblock::rules::Row;
 
 /// A list among the results, which a placeholder can reach into.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,7 +61,7 @@ impl Fit<'_> {
             resistances: block.words.resistances.clone(),
             immunities: block.words.immunities.clone(),
             condition_immunities: block.words.condition_immunities.clone(),
-            gear: block.gear.iter().filter(|item| !self.is_equipped(item)).cloned().collect(),
+            gear: self.other_gear(),
             entries: block.entries.iter().enumerate().map(paragraph).collect(),
             own_attacks: self.rest.own_attacks.clone(),
             features: self.rest.features.clone(),
@@ -82,15 +83,14 @@ impl Fit<'_> {
         creature
     }
 
-    /// Whether the rules already list this item, as armor worn or as a weapon wielded.
-    fn is_equipped(&self, item: &str) -> bool {
-        let (tables, item) = (&self.rules.tables, bare_name(item));
+    /// The gear that the rules do not already list, as armor worn or as a weapon wielded.
+    fn other_gear(&self) -> Vec<String> {
+        let tables = &self.rules.tables;
         let worn = tables.armor.iter().filter(|row| Some(&row.case) == self.core.armor.as_ref());
-        let wielded = tables.weapons.iter().filter(|row| bare_name(&row.name) == item);
-        let mut rows = worn.chain(
-            wielded.filter(|row| self.rest.own_attacks.iter().any(|own| own.weapon.as_ref() == Some(&row.case))),
-        );
-        (item == "shield" && self.core.shield) || rows.any(|row| bare_name(&row.name) == item)
+        let wielded = |row: &&Row| self.rest.own_attacks.iter().any(|own| own.weapon.as_ref() == Some(&row.case));
+        let rows = worn.chain(tables.weapons.iter().filter(wielded)).map(|row| bare_name(&row.name));
+        let listed: Vec<_> = rows.chain(self.core.shield.then(|| "shield".to_owned())).collect();
+        self.block.gear.iter().filter(|item| !listed.contains(&bare_name(item))).cloned().collect()
     }
 
     /// How a placeholder names each item: `attacks[Bite]`, or by position if the name would not do.

@@ -5,7 +5,7 @@
 
 use super::markup::{Line, Page};
 use super::passage::Passage;
-use super::pattern::Pattern;
+use super::pattern::{Pattern, is_minus};
 use super::prose;
 use crate::statblock::block::{Block, Section, Unread};
 
@@ -16,13 +16,18 @@ static PLAIN_NAME: Pattern = Pattern::new(concat!(
 ));
 
 /// Any name at all, if an attack follows.
-static ATTACK_NAME: Pattern =
-    Pattern::new(r"^([^.:]{1,60})(?:[.:]| \m) ?(?i:melee|ranged)(?i: or ranged)? ?(?i:weapon|spell)? ?(?i:attack)");
+static ATTACK_NAME: Pattern = Pattern::new(concat!(
+    r"^([^.:]{1,60})(?:[.:]| \m) ?(?:(?i:melee|ranged)(?i: or ranged)? ?(?i:weapon|spell)? ?(?i:attack)",
+    r"|(?:\+|\m)\d+ to hit)",
+));
+
+/// A dash after a name that is a minus sign.
+static NEGATIVE: Pattern = Pattern::new(r"^\m\d");
 
 /// Words that are often set in bold inside an entry.
 static NOT_A_NAME: Pattern = Pattern::new(concat!(
     r"(?i)^(?:hit|miss|hit or miss|(?:first |second |subsequent )?failures?(?: or success| by \d.*)?|success|trigger|response",
-    r"|at will|cantrips.*|\d.*(?:day|level).*|(?:melee|ranged).*attack.*|[a-z]+ saving throw)[.:]?$",
+    r"|at will|cantrips.*|\d.*(?:day|level).*|(?:melee|ranged).*attack.*|(?:weapon |spell )?attack(?: roll)?|[a-z]+ saving throw)[.:]?$",
 ));
 
 /// The end of a line that leaves its sentence open.
@@ -65,8 +70,8 @@ pub(super) fn name_length(page: &Page, line: &Line) -> Option<usize> {
     (!NOT_A_NAME.is_match(text.get(..length)?)).then_some(length)
 }
 
-/// Reads the entries of the block whose name is on the line `title`.
-pub(super) fn read(block: &mut Block, page: &Page, title: &Line, lines: &[Line]) {
+/// Reads the entries of the block whose name is on the line `title`, as far as `room` bytes.
+pub(super) fn read(block: &mut Block, page: &Page, title: &Line, lines: &[Line], mut room: usize) {
     let mut open = Open { page, name: "", text: Passage::default(), section: Section::Trait };
     let mut section_level = 0;
     // Where names are bold, capitalised words that are not bold are no name.
@@ -77,19 +82,32 @@ pub(super) fn read(block: &mut Block, page: &Page, title: &Line, lines: &[Line])
             (line.lead > 0 || ATTACK_NAME.is_match(text)) || (!marked && !UNFINISHED.is_match(open.last_words()))
         });
         let left_frame = line.after_frame || (title.quoted && !line.quoted && line.after_gap);
-        if let Some(section) = section(text) {
-            open.close(block);
-            (open.section, section_level) = (section, line.heading);
-        } else if !left_frame && section_level > 0 && line.heading > section_level.max(title.heading) {
-            open.close(block);
-            open.name = text;
-        } else if left_frame || line.heading > 0 || (name.is_none() && is_title(page, line, lines.get(index + 1))) {
+        let subheading = section_level > 0 && line.heading > section_level.max(title.heading);
+        let ends = left_frame
+            || (line.heading > 0 && !subheading)
+            || (line.heading == 0 && name.is_none() && is_title(page, line, lines.get(index + 1)));
+        let section = section(text);
+        if ends && section.is_none() {
             open.close(block);
             return report_strays(block, page, lines.get(index..).unwrap_or_default());
+        }
+        let Some(left) = room.checked_sub(text.len()) else {
+            block.unread.push(Unread::too_long(page.plain.span(line.range.start..line.range.start + 1)));
+            break;
+        };
+        room = left;
+        if let Some(section) = section {
+            open.close(block);
+            (open.section, section_level) = (section, line.heading);
+        } else if subheading {
+            open.close(block);
+            open.name = text;
         } else if let Some(length) = name {
             open.close(block);
             open.name = text.get(..length).unwrap_or_default();
-            let rest = text.get(length..).unwrap_or_default().trim_start_matches(['.', ':', ' ', '-', '–', '—']);
+            let rest = text.get(length..).unwrap_or_default().trim_start_matches(['.', ':', ' ']);
+            let signed = NEGATIVE.is_match(rest);
+            let rest = rest.trim_start_matches(|dash| !signed && (is_minus(dash) || dash == ' '));
             open.text.copy(&page.plain, line.range.end - rest.len()..line.range.end);
         } else {
             open.extend(line);
@@ -103,7 +121,9 @@ fn is_title(page: &Page, line: &Line, next: Option<&Line>) -> bool {
     static TITLE: Pattern = Pattern::new(r"^(?:Variant:.{1,50}|\p{Lu}[^.:0-9]{1,40})$");
     let goes_on = next.is_some_and(|next| {
         let text = page.text(next);
-        section(text).is_some() || name_length(page, next).is_some() || text.starts_with(char::is_lowercase)
+        section(text).is_some()
+            || name_length(page, next).is_some()
+            || text.starts_with(|first: char| first.is_lowercase() || first == '(')
     });
     line.after_gap && !goes_on && TITLE.is_match(page.text(line))
 }
@@ -138,8 +158,13 @@ impl Open<'_> {
         let text = self.page.text(line);
         let ended =
             self.last_words().ends_with(['.', ':']) && text.starts_with(char::is_uppercase) && !text.starts_with("Hit");
-        if self.text.len() > 0 {
-            self.text.add(if ended || LIST_ITEM.is_match(text) { "\n" } else { " " });
+        let hyphenated = self.last_words().strip_suffix('-').filter(|_| text.starts_with(char::is_lowercase));
+        match hyphenated.and_then(|word| word.chars().next_back()) {
+            Some(letter) if letter.is_lowercase() => self.text.pop(),
+            // `30-foot` keeps its hyphen.
+            Some(digit) if digit.is_ascii_digit() => {}
+            _ if self.text.len() == 0 => {}
+            _ => self.text.add(if ended || LIST_ITEM.is_match(text) { "\n" } else { " " }),
         }
         self.text.copy(&self.page.plain, line.range.clone());
     }

@@ -3,6 +3,7 @@
 //! Invariant: a field that does not have its usual shape is recorded as unread, never guessed at.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::labels::{Field, Label};
 use super::passage::Passage;
@@ -11,8 +12,8 @@ use super::{abilities, dice};
 use crate::statblock::block::{ABILITIES, Armor, Block, Distance, Figure, Printed, Unread, ability_named};
 
 pub(super) fn read(block: &mut Block, mut fields: Vec<Field>) {
-    // Saving throws are filed under their abilities, so the table goes first.
-    fields.sort_by_key(|(label, _)| *label != Label::Abilities);
+    // Saving throws are filed under their abilities, and hit points need their dice, so those go first.
+    fields.sort_by_key(|(label, _)| !matches!(label, Label::Abilities | Label::HitDice));
     let mut seen = HashSet::new();
     for (label, value) in &fields {
         let name = field_name(*label);
@@ -67,6 +68,8 @@ fn field_name(label: Label) -> &'static str {
         Label::Challenge => "cr",
         Label::Proficiency => "pb",
         Label::Experience => "xp",
+        Label::HitDice => "hit_dice",
+        Label::PassivePerception => "passive_perception",
     }
 }
 
@@ -86,6 +89,8 @@ fn read_field(block: &mut Block, label: Label, value: &Passage) -> Outcome {
         Label::Abilities => block.abilities = abilities::read(value)?,
         Label::Proficiency => block.pb = Some(leading_figure(value)?),
         Label::Experience => block.xp = Some(leading_figure(value)?),
+        Label::HitDice => return hit_dice(block, value, 0..value.len()),
+        Label::PassivePerception => block.passive_perception = Some(leading_figure(value)?),
         Label::Gear => block.gear = words().split([',', ';']).map(one_line).collect(),
         Label::Languages => block.words.languages = words(),
         Label::Vulnerabilities => block.words.vulnerabilities = words(),
@@ -130,10 +135,14 @@ fn hit_points(block: &mut Block, value: &Passage) -> Outcome {
     static HIT_POINTS: Pattern = Pattern::new(r"^(\d+(?:,\d{3})*)\s*(?i:hp\s*)?[(\[]([^()\[\];,]*)[)\];,]");
     static AVERAGE: Pattern = Pattern::new(r"^\d+(?:,\d{3})*\b");
     block.hp = value.figure(AVERAGE.find(value.text()));
-    let roll = match HIT_POINTS.captures(value.text()).and_then(|found| found.get(2)) {
-        Some(roll) => roll.range(),
-        None => 0..value.len(),
-    };
+    match HIT_POINTS.captures(value.text()).and_then(|found| found.get(2)) {
+        Some(roll) => hit_dice(block, value, roll.range()),
+        None if block.hp.is_some() && block.hit_dice.is_some() => Ok(()),
+        None => hit_dice(block, value, 0..value.len()),
+    }
+}
+
+fn hit_dice(block: &mut Block, value: &Passage, roll: Range<usize>) -> Outcome {
     let dice = dice::read(value.get(roll.clone())).ok_or("it has no hit dice such as `11 (2d8 + 2)`")?;
     block.hit_dice = Some(Printed { value: dice, span: value.span(roll) });
     Ok(())

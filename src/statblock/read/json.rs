@@ -4,11 +4,14 @@
 //! the figures of every format. Of an action only the text counts: the structured copies beside it
 //! are often wrong, and no reader sees them.
 
+use std::ops::Range;
+
 use super::labels::{Field, Label};
 use super::node::{Node, Object};
 use super::passage::Passage;
 use super::pattern::one_line;
-use super::{fields, kind, markup, prose};
+use super::{Refusal, fields, kind, markup, prose};
+use crate::limits::{BLOCK_BYTES, PRINTED_PIECES};
 use crate::statblock::block::{Block, Printed, Section, Unread};
 
 const ABILITIES: [&str; 6] = ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"];
@@ -33,13 +36,29 @@ const WORDS: [(&str, Label); 8] = [
     ("xp", Label::Experience),
 ];
 
-pub(super) fn read(document: &Passage) -> serde_json::Result<Vec<Block>> {
-    let values = Node::parse(document)?.into_iter();
+/// Where each creature stands in the document.
+pub(super) fn creatures(document: &Passage) -> Result<Vec<Range<usize>>, Refusal> {
+    if document.text().bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() > PRINTED_PIECES {
+        return Err(Refusal::TooManyPieces);
+    }
+    let values = Node::parse(document).map_err(|error| invalid(document.text(), &error))?.into_iter();
     let pages = values.map(|value| value.object().any(&["results", "monsters"]).unwrap_or(value));
-    Ok(pages.flat_map(Node::items).map(block).collect())
+    Ok(pages.flat_map(Node::items).map(Node::range).collect())
 }
 
-fn block(node: Node<'_>) -> Block {
+fn invalid(source: &str, error: &serde_json::Error) -> Refusal {
+    let line_start: usize = source.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let at = line_start + error.column().saturating_sub(1);
+    let reason = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+    Refusal::InvalidJson { reason, span: at..at + 1 }
+}
+
+pub(super) fn block(document: &Passage, range: Range<usize>) -> Block {
+    let node = Node::at(document, range.clone());
+    if range.len() > BLOCK_BYTES {
+        let name = Printed { value: String::new(), span: node.opening() };
+        return Block { name, unread: vec![Unread::too_long(node.opening())], ..Block::default() };
+    }
     let outer = node.object();
     let creature = outer.get("fields").map_or(outer, Node::object);
     let name = creature.text(&["name"]);

@@ -13,14 +13,23 @@ static KIND: Pattern = Pattern::new(concat!(
 ));
 
 /// The longest such line worth considering; a longer one is a sentence.
-const LONGEST: usize = 140;
+pub(super) const LONGEST: usize = 140;
 
 pub(super) fn is_kind(text: &str) -> bool {
-    text.len() <= LONGEST && KIND.is_match(text)
+    text.len() <= LONGEST && KIND.is_match(split_xp(text).0)
+}
+
+/// The line without the XP that some books print at its end, and that XP.
+pub(super) fn split_xp(text: &str) -> (&str, Option<&str>) {
+    static XP: Pattern = Pattern::new(r"\d[0-9,]* ?XP\)?$");
+    match XP.find(text).and_then(|found| text.split_at_checked(found.start())) {
+        Some((kind, xp)) => (kind.trim_end_matches([' ', ',', '(']), Some(xp)),
+        None => (text, None),
+    }
 }
 
 pub(super) fn read(text: &str) -> Option<Kind> {
-    let found = KIND.captures(text)?;
+    let found = KIND.captures(split_xp(text).0)?;
     let part = |index| found.get(index).map_or("", |part| part.as_str());
     let swarm_of = found.get(2).map(|size| capitalised(size.as_str()));
     let creature_type = one_line(part(3));

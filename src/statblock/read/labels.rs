@@ -26,6 +26,8 @@ pub(super) enum Label {
     Challenge,
     Proficiency,
     Experience,
+    HitDice,
+    PassivePerception,
 }
 
 pub(super) type Field = (Label, Passage);
@@ -37,10 +39,10 @@ static LABEL: Pattern = Pattern::new(concat!(
     r"|((?:damage\s*)?vulnerabilit(?:ies|y)|vulnerable\b)|((?:damage\s*)?resistances?|resistant\b)",
     r"|(condition\s*immunit(?:ies|y))|((?:damage\s*)?immunit(?:ies|y)|immune\b)|(gear\b|equipment\b)",
     r"|(senses)|(languages?)|(challenge(?:\s*rating)?(?: \(CR\))?|CR)",
-    r"|(proficiency(?:\s*bonus)?(?: \(PB\))?|prof\. bonus|PB)|(experience points|XP))",
+    r"|(proficiency(?:\s*bonus)?(?: \(PB\))?|prof\. bonus|PB)|(experience points|XP)|(hit dice)|(passive perception))",
 ));
 
-const LABELS: [Label; 17] = [
+const LABELS: [Label; 19] = [
     Label::Armor,
     Label::Initiative,
     Label::HitPoints,
@@ -58,6 +60,8 @@ const LABELS: [Label; 17] = [
     Label::Challenge,
     Label::Proficiency,
     Label::Experience,
+    Label::HitDice,
+    Label::PassivePerception,
 ];
 
 /// What may stand between a label and its value.
@@ -96,7 +100,7 @@ fn labels(text: &str) -> impl Iterator<Item = (Label, Range<usize>)> {
         let counts = match label {
             // `Str +7` is a saving throw.
             Label::Abilities => !signed,
-            Label::Experience => opens_line,
+            Label::Experience | Label::HitDice | Label::PassivePerception => opens_line,
             Label::Armor | Label::HitPoints | Label::Challenge | Label::Proficiency => !runs_on,
             _ => true,
         };

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::passage::Passage;
 use super::pattern::Pattern;
+use crate::limits::PRINTED_PIECES;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Line {
@@ -40,17 +41,20 @@ impl Page {
 static PREFIX: Pattern =
     Pattern::new(r"^[ \t]*(?:>[ \t]*|\[![a-zA-Z-]+\][+-]?[ \t]*|[•●▪◦·][ \t]*|[-+*][ \t]+)*(?:#{1,6}[ \t]*)?");
 
+static NUMBERED: Pattern = Pattern::new(r"^\d{1,2}\. +[*_]");
+
 /// Everything that is not plain text. A single space is left alone, to keep runs long.
 static MARKUP: Pattern = Pattern::new(concat!(
     r"\r\n?|[\n\x0C\u{2028}\u{2029}]",
-    r"|<!--[^<]*?-->|</?[a-zA-Z][a-zA-Z0-9]*(?:[ \t\r\n/][^<>]*)?>",
-    r"|!\[[^\[\]\n]*\]\([^()\n]*\)(?: ?\{[^{}\n]*\})?|\]\([^()\n]*\)|\[\[(?:[^\[\]|\n]*\|)?|[\[\]]",
+    r"|<!--|</?[a-zA-Z][a-zA-Z0-9]*(?:[ \t\r\n/][^<>]*)?>",
+    r"|!\[\[[^\[\]\n]*\]\]|!\[[^\[\]\n]*\]\([^()\n]*\)(?: ?\{[^{}\n]*\})?|\]\([^()\n]*\)|\[\[(?:[^\[\]|\n]*\|)?|[\[\]]",
     r"|&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-z]{2,6});",
     r"|\\(?:page|column)[a-zA-Z]*|\\[[:punct:]]|\{\{[^ \t\r\n{}]*|\}\}|::+|[*_]+|`+|~~~+",
     r"|[ \t|\u{A0}\u{2000}-\u{200A}\u{202F}]{2,}|[\t|\u{A0}\u{2000}-\u{200A}\u{202F}]",
     r"|[\u{AD}\u{200B}-\u{200D}\u{2060}\u{FEFF}\u{FB00}-\u{FB04}]",
 ));
 
+/// Stops short once the page holds more pieces than the limit.
 pub(super) fn strip(source: &Passage) -> Page {
     let mut stripper = Stripper {
         source,
@@ -61,12 +65,16 @@ pub(super) fn strip(source: &Passage) -> Page {
         emphasised: false,
         bracket: None,
         in_cell_row: false,
+        absent: Vec::new(),
     };
     let mut at = stripper.prefix(0);
     while let Some(found) = MARKUP.find(source.get(at..source.len())) {
         let range = at + found.start()..at + found.end();
         stripper.words(at..range.start);
         at = stripper.markup(found.as_str(), range);
+        if stripper.page.plain.pieces() + stripper.pending.pieces() > PRINTED_PIECES {
+            at = source.len();
+        }
     }
     stripper.words(at..source.len());
     stripper.end_line();
@@ -85,8 +93,10 @@ struct Stripper<'a> {
     emphasised: bool,
     /// Set while inside square brackets: whether they were written out.
     bracket: Option<bool>,
-    /// Whether a row of an HTML table is open, in which a newline is only a space.
+    /// Whether a row of an HTML table is open, in which a newline before a tag is only a space.
     in_cell_row: bool,
+    /// Closing marks that the rest of the file is known to lack, so that none is sought twice.
+    absent: Vec<&'static str>,
 }
 
 impl Stripper<'_> {
@@ -96,7 +106,9 @@ impl Stripper<'_> {
         let marks = PREFIX.find(rest).map_or("", |found| found.as_str());
         self.line.quoted = marks.contains('>');
         self.line.heading = marks.matches('#').count();
-        at + marks.len()
+        // A number is a list's only before emphasis: a wrapped sentence may start `13. The`.
+        let number = NUMBERED.find(rest.get(marks.len()..).unwrap_or_default()).map_or(0, |found| found.end() - 1);
+        at + marks.len() + number
     }
 
     fn words(&mut self, mut range: Range<usize>) {
@@ -120,7 +132,7 @@ impl Stripper<'_> {
     fn markup(&mut self, mark: &str, range: Range<usize>) -> usize {
         let end = range.end;
         match mark.chars().next().unwrap_or(' ') {
-            '\r' | '\n' if self.in_cell_row => {
+            '\r' | '\n' if self.in_cell_row && self.tag_follows(end) => {
                 self.put(" ", range);
                 return self.prefix(end);
             }
@@ -133,6 +145,9 @@ impl Stripper<'_> {
                 self.line.after_page_break |= mark == "\x0C";
                 return self.prefix(end);
             }
+            '<' if mark == "<!--" => return self.skip_to("-->", end),
+            '<' if mark.starts_with("<style") => return self.skip_to("</style>", end),
+            '<' if mark.starts_with("<script") => return self.skip_to("</script>", end),
             '<' => self.tag(mark, range),
             '&' => self.put(&entity(mark), range),
             '\\' if mark.len() == 2 => self.pending.copy(self.source, end - 1..end),
@@ -152,6 +167,21 @@ impl Stripper<'_> {
             _ => {}
         }
         end
+    }
+
+    fn tag_follows(&self, at: usize) -> bool {
+        self.source.get(at..self.source.len()).trim_start_matches([' ', '\t', '>']).starts_with('<')
+    }
+
+    /// Passes over what no reader sees, if it is ever closed.
+    fn skip_to(&mut self, closer: &'static str, at: usize) -> usize {
+        if !self.absent.contains(&closer) {
+            match self.source.get(at..self.source.len()).find(closer) {
+                Some(length) => return at + length + closer.len(),
+                None => self.absent.push(closer),
+            }
+        }
+        at
     }
 
     /// Drops the brackets of a link, and keeps any others.

@@ -4,6 +4,7 @@
 //! what cannot be read is recorded as unread. Nothing here knows a formula.
 
 mod abilities;
+mod columns;
 mod dice;
 mod entries;
 mod fields;
@@ -18,31 +19,58 @@ mod pdf;
 mod prose;
 mod text;
 
-use super::block::{Block, Unread};
+use std::ops::Range;
+
+use super::block::{Block, Span};
 use passage::Passage;
 use pattern::Pattern;
 
-/// The blocks in `source`. It fails only on JSON that does not parse.
-pub(crate) fn blocks(source: &str) -> Result<Vec<Block>, Unread> {
-    // Markdown may open with a link or with Homebrewery's `{{`, but never like this.
-    static JSON: Pattern = Pattern::new(r#"^[\s\t\r]*(?:\[[\s\t\r]*(?:\]|\{[^{])|\{[\s\t\r]*["}])"#);
-    let document = Passage::whole_file(source);
-    let mut blocks = match JSON.is_match(source) {
-        true => json::read(&document).map_err(|error| invalid_json(source, &error))?,
-        false => text::read(&document),
-    };
-    for block in &mut blocks {
-        let attacks = || block.entries.iter().flat_map(|entry| &entry.attacks);
-        let worded_as_2014 = attacks().any(|attack| attack.spell.is_some());
-        block.modern |= block.initiative_score.is_some() && !worded_as_2014;
-    }
-    Ok(blocks)
+/// The blocks of a file. They are found at once but read one at a time, so only one is ever in memory.
+pub(crate) struct Blocks(Layout);
+
+enum Layout {
+    Json(Passage, Vec<Range<usize>>),
+    Text(markup::Page, Vec<text::Outline>),
 }
 
-fn invalid_json(source: &str, error: &serde_json::Error) -> Unread {
-    let line_start: usize = source.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let at = source.floor_char_boundary(line_start + error.column().saturating_sub(1));
-    let message = error.to_string();
-    let reason = message.split(" at line ").next().unwrap_or_default();
-    Unread::new("file", reason, at..source.ceil_char_boundary(at + 1))
+/// Why no block of a file can be read.
+pub(crate) enum Refusal {
+    InvalidJson { reason: String, span: Span },
+    TooManyPieces,
+}
+
+impl Blocks {
+    pub(crate) fn find(source: &str) -> Result<Self, Refusal> {
+        // Markdown may open with a link or with Homebrewery's `{{`, but never like this.
+        static JSON: Pattern = Pattern::new(r#"^[\s\t\r]*(?:\[[\s\t\r]*(?:\]|\{[^{])|\{[\s\t\r]*["}])"#);
+        let document = Passage::whole_file(source);
+        Ok(Blocks(if JSON.is_match(source) {
+            let creatures = json::creatures(&document)?;
+            Layout::Json(document, creatures)
+        } else {
+            let (page, outlines) = text::outline(&document)?;
+            Layout::Text(page, outlines)
+        }))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        match &self.0 {
+            Layout::Json(_, creatures) => creatures.is_empty(),
+            Layout::Text(_, outlines) => outlines.is_empty(),
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Block> {
+        (0..).map_while(|index| self.read(index))
+    }
+
+    fn read(&self, index: usize) -> Option<Block> {
+        let mut block = match &self.0 {
+            Layout::Json(document, creatures) => json::block(document, creatures.get(index)?.clone()),
+            Layout::Text(page, outlines) => text::block(page, outlines.get(index)?, outlines.get(index + 1)),
+        };
+        let worded_as_2014 = block.entries.iter().flat_map(|entry| &entry.attacks).any(|attack| attack.spell.is_some());
+        block.modern |= block.initiative_score.is_some() && !worded_as_2014;
+        Some(block)
+    }
 }

@@ -45,7 +45,12 @@ impl<'a> Node<'a> {
         values.map(|raw| Ok(Node { document, raw: raw?.get() })).collect()
     }
 
-    fn range(self) -> Range<usize> {
+    /// The value whose [`range`](Self::range) this is.
+    pub(super) fn at(document: &'a Passage, range: Range<usize>) -> Self {
+        Node { document, raw: document.get(range) }
+    }
+
+    pub(super) fn range(self) -> Range<usize> {
         let start = self.raw.as_ptr().addr() - self.document.text().as_ptr().addr();
         start..start + self.raw.len()
     }

@@ -38,6 +38,11 @@ impl Passage {
         self.text.len()
     }
 
+    /// How many stretches it is pieced together from, which is what its size in memory depends on.
+    pub(super) fn pieces(&self) -> usize {
+        self.runs.len()
+    }
+
     /// The text in `range`, or nothing if that is no range of it.
     pub(super) fn get(&self, range: Range<usize>) -> &str {
         self.text.get(range).unwrap_or_default()
@@ -66,6 +71,18 @@ impl Passage {
     pub(super) fn add(&mut self, text: &str) {
         let end = self.runs.last().map_or(0, |run| run.origin.end);
         self.put(text, end..end);
+    }
+
+    /// Removes the last character.
+    pub(super) fn pop(&mut self) {
+        let Some((last, _)) = self.text.char_indices().next_back() else { return };
+        let origin = self.span(last..self.len());
+        self.text.truncate(last);
+        if self.runs.pop_if(|run| run.start == last).is_none()
+            && let Some(run) = self.runs.last_mut()
+        {
+            run.origin.end = origin.start.max(run.origin.start);
+        }
     }
 
     pub(super) fn copy(&mut self, from: &Passage, range: Range<usize>) {

@@ -58,7 +58,7 @@ fn footer<'p>(page: &'p Page, line: &Line) -> Option<(&'p str, &'p str)> {
 
 /// Joins `Hit` to `Points 27`, and `Wing Attack` to `(Costs 2 Actions). The dragon`.
 pub(super) fn join_broken_names(page: &mut Page) {
-    static FRAGMENT: Pattern = Pattern::new(r"^[A-Z][a-z]+(?: [A-Z][a-z]+){0,2}$");
+    static FRAGMENT: Pattern = Pattern::new(r"^[A-Z][a-z]+(?: (?:[A-Z][a-z]+|of|the|and)){0,3}$");
     let mut joined: Vec<Line> = Vec::new();
     for line in &page.lines {
         let whole = joined.last().filter(|first| {

@@ -10,6 +10,7 @@ use regex::{Captures, Match};
 use super::dice;
 use super::passage::Passage;
 use super::pattern::{Pattern, integer, one_line};
+use crate::limits::NAME_BYTES;
 use crate::statblock::block::{
     Against, Attack, Block, Damage, Difficulty, Entry, Mention, Printed, Roll, Section, Unread, ability_named,
 };
@@ -19,12 +20,19 @@ static ATTACK: Pattern = Pattern::new(concat!(
     r"(?i)(melee|ranged)(\s*(?:or|/|and)\s*(?:melee|ranged))?\s*(weapon|spell)?\s*attack\s*(roll)?\s*",
     r"(?:[:.,]?\s*((?:\+|\m+)\s?\d+)|:\s*(\d+\b)?)",
     r"|((?:\+|\m+)\s?\d+)\s*to\s*hit[,;]\s*(?:(reach)|range)",
+    r"|(?:^|attack:\s*)((?:\+|\m+)\s?\d+)\s*to\s*hit",
 ));
 
-/// `7 (2d6) fire damage`, whatever the brackets hold so long as it starts like dice.
-static ROLL: Pattern = Pattern::new(r"(\d+)\s*\(\s*(\d+\s?[dD]\s?\d[^()]{0,60}?)\s*\)");
+/// `7 (2d6)`, whatever the brackets hold so long as it starts like dice, or `2d6 (7)`.
+static ROLL: Pattern = Pattern::new(concat!(
+    r"(\d+)\s*[(\[]\s*(\d+\s?[dD]\s?\d[^()\[\]]{0,60}?)\s*[)\]]",
+    r"|(\d+[dD]\d+(?:\s*(?:\+|\m)\s*\d+)?)\s*\((\d+)\)",
+));
 
-static DAMAGE_TYPE: Pattern = Pattern::new(r"^\s*(?i:magical\s)?([A-Za-z]+)\s*(?i:damage)");
+static DAMAGE_TYPE: Pattern = Pattern::new(concat!(
+    r"(?i)^\s*(?:magical\s)?(?:([a-z]+)\s*damage",
+    r"|(acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing|thunder)\b)",
+));
 
 static DC: Pattern = Pattern::new(r"DC:?\s*(\d+)");
 
@@ -34,6 +42,13 @@ static POISON: Pattern = Pattern::new(r"(?i)poison");
 const NEARBY: usize = 80;
 
 pub(super) fn read(block: &mut Block, name: &str, section: Section, text: &Passage) {
+    // Every finding repeats the name, so words too many to be one are taken as text.
+    if name.len() > NAME_BYTES {
+        let mut whole = Passage::default();
+        whole.put(&format!("{name}. "), text.span(0..0));
+        whole.append(text);
+        return read(block, "", section, &whole);
+    }
     let entry = Entry {
         name: one_line(name),
         section,
@@ -47,6 +62,7 @@ pub(super) fn read(block: &mut Block, name: &str, section: Section, text: &Passa
     reader.difficulties();
     reader.spellcasting();
     let entry = reader.entry;
+    block.spell_ability = block.spell_ability.or(entry.spell_ability);
     block.entries.push(entry);
 }
 
@@ -82,15 +98,19 @@ impl<'a> Reader<'a> {
     }
 
     fn damage_type(&self, at: usize) -> Option<String> {
-        Some(DAMAGE_TYPE.captures(self.after(at))?.get(1)?.as_str().to_lowercase())
+        let found = DAMAGE_TYPE.captures(self.after(at))?;
+        Some(found.get(1).or(found.get(2))?.as_str().to_lowercase())
     }
 
     fn rolls(&mut self) -> Vec<Placed> {
         let mut rolls = Vec::new();
         for found in ROLL.captures_all(self.text.text()) {
             let range = found.get_match().range();
-            let dice = found.get(2).and_then(|text| Some(self.mention(dice::read(text.as_str())?, text.range())));
-            match (self.number(found.get(1), 0), dice) {
+            let dice = found
+                .get(2)
+                .or(found.get(3))
+                .and_then(|text| Some(self.mention(dice::read(text.as_str())?, text.range())));
+            match (self.number(found.get(1).or(found.get(4)), 0), dice) {
                 (average @ Some(_), dice @ Some(_)) => {
                     rolls.push((range.clone(), Roll { average, dice, damage_type: self.damage_type(range.end) }));
                 }
@@ -113,6 +133,9 @@ impl<'a> Reader<'a> {
                     self.entry.rolls.push(earlier);
                 }
                 let first = rolls.next_if(|(range, _)| range.start == start).or_else(|| self.bare_damage(start));
+                if first.is_none() {
+                    self.report_odd_damage(start);
+                }
                 let mut next = first.map(|first| (first, false));
                 while let Some(((range, roll), instead)) = next {
                     at = range.end;
@@ -137,15 +160,16 @@ impl<'a> Reader<'a> {
         static OWN_NAME: Pattern = Pattern::new(r"[.\n]\s*([A-Z][A-Za-z' ]{1,30}(?:\([^()]*\))?)\.\s*$");
         static FORMULA: Pattern = Pattern::new(r"^\s*(?:\+|plus)");
         let whole = label.get_match().range();
-        let to_hit = self.number(label.get(5).or(label.get(6)).or(label.get(7)), 0);
+        let to_hit = self.number([5, 6, 7, 9].into_iter().find_map(|group| label.get(group)), 0);
         let Some(to_hit) = to_hit.filter(|_| !FORMULA.is_match(self.after(whole.end))) else {
             self.give_up("the attack has no plain bonus such as `+4`", whole);
             return None;
         };
         let is = |group: usize, word: &str| label.get(group).map(|found| found.as_str().eq_ignore_ascii_case(word));
-        let melee = is(1, "melee").unwrap_or(label.get(8).is_some());
         let both = label.get(2).is_some();
         let details = self.text.get(whole.start..self.hit(whole.end..end).unwrap_or(end));
+        let melee =
+            is(1, "melee").unwrap_or(label.get(8).is_some() || (label.get(9).is_some() && !RANGE.is_match(details)));
         let feet = |found: &Captures<'_>, group| integer(found.get(group)?.as_str());
         let own_name = OWN_NAME.captures(self.before(whole.start)).and_then(|found| found.get(1));
         Some(Attack {
@@ -171,6 +195,16 @@ impl<'a> Reader<'a> {
         Some(within.start + HIT.find(text).map(|hit| hit.end()).or_else(unlabelled)?)
     }
 
+    /// A hit that opens with a figure deals damage, so one that was not read must be reported.
+    fn report_odd_damage(&mut self, at: usize) {
+        let words = self.after(at);
+        if words.starts_with(|first: char| first.is_ascii_digit())
+            && ROLL.find(words).is_none_or(|roll| roll.start() > 0)
+        {
+            self.give_up("the damage is not such as `7 (1d8 + 3) slashing damage`", at..at + 1);
+        }
+    }
+
     /// Damage printed as a flat number, or as dice with no average.
     fn bare_damage(&self, at: usize) -> Option<Placed> {
         static BARE: Pattern =
@@ -180,8 +214,9 @@ impl<'a> Reader<'a> {
         let dice = found
             .get(1)
             .and_then(|text| Some(self.mention(dice::read(text.as_str())?, at + text.start()..at + text.end())));
-        let roll = Roll { average: self.number(found.get(2), at), dice, damage_type: Some(self.damage_type(end)?) };
-        (roll.average.is_some() || roll.dice.is_some()).then_some((at..end, roll))
+        let roll = Roll { average: self.number(found.get(2), at), dice, damage_type: self.damage_type(end) };
+        let is_damage = roll.damage_type.is_some() || self.after(end).trim_start().starts_with("damage");
+        (is_damage && (roll.average.is_some() || roll.dice.is_some())).then_some((at..end, roll))
     }
 
     /// `plus 1 fire damage`, or `plus 1d6 fire damage`.

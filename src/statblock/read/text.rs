@@ -10,7 +10,8 @@ use super::labels::{self, Label};
 use super::markup::{self, Line, Page};
 use super::passage::Passage;
 use super::pattern::{Pattern, one_line};
-use super::{abilities, entries, fields, kind, pdf};
+use super::{Refusal, abilities, columns, entries, fields, kind, pdf};
+use crate::limits::{BLOCK_BYTES, PRINTED_PIECES};
 use crate::statblock::block::{Block, Printed, Unread};
 
 /// How many lines may stand between a name and the first label: art, a source, a role.
@@ -20,7 +21,7 @@ const LOOK_BACK: usize = 4;
 const STRAY_LINES: usize = 3;
 
 /// The lines of one block, as indices.
-struct Outline {
+pub(super) struct Outline {
     title: Option<usize>,
     kind: Option<usize>,
     header: Range<usize>,
@@ -32,13 +33,17 @@ impl Outline {
     }
 }
 
-pub(super) fn read(source: &Passage) -> Vec<Block> {
+/// The file as plain lines, and where its blocks are among them.
+pub(super) fn outline(source: &Passage) -> Result<(Page, Vec<Outline>), Refusal> {
     let mut page = markup::strip(source);
+    if page.plain.pieces() > PRINTED_PIECES {
+        return Err(Refusal::TooManyPieces);
+    }
     pdf::remove_footers(&mut page);
     pdf::join_broken_names(&mut page);
+    columns::unfold(&mut page);
     let outlines = outlines(&page);
-    let ends = outlines.iter().skip(1).map(Outline::start).chain([page.lines.len()]);
-    outlines.iter().zip(ends).map(|(outline, end)| block(&page, outline, end)).collect()
+    Ok((page, outlines))
 }
 
 fn text_at(page: &Page, index: usize) -> &str {
@@ -70,6 +75,15 @@ fn is_anchor(page: &Page, index: usize) -> bool {
     }
 }
 
+/// Whether the line is a row that the books lack, such as `**Habitat** Swamp`. It is kept as a trait.
+fn is_aside(page: &Page, index: usize) -> bool {
+    let named = |line: &Line| {
+        let name = page.text(line).get(..line.lead).unwrap_or_default();
+        line.bold && line.lead < line.range.len() && !abilities::is_row(name)
+    };
+    page.lines.get(index).is_some_and(named) && label_at(page, index).is_none()
+}
+
 fn outlines(page: &Page) -> Vec<Outline> {
     let mut outlines: Vec<Outline> = Vec::new();
     let mut index = 0;
@@ -83,12 +97,11 @@ fn outlines(page: &Page) -> Vec<Outline> {
         let kind = (floor.max(header.start.saturating_sub(LOOK_BACK))..header.start)
             .rev()
             .find(|line| kind::is_kind(text_at(page, *line)));
+        index = header.end;
         // A wrapped sentence can start `AC 15`, but no other labels follow it.
         if labels < 3 && (kind.is_none() || labels < 2) {
-            index += 1;
             continue;
         }
-        index = header.end;
         let title = title(page, floor, kind.unwrap_or(header.start));
         outlines.push(Outline { title, kind, header });
     }
@@ -113,8 +126,13 @@ fn header(page: &Page, floor: usize, anchor: usize) -> (Range<usize>, usize) {
         let repeats = matches!(opening, Some(label @ (Label::Armor | Label::HitPoints)) if seen.contains(&label));
         let finished = matches!(seen.last(), Some(Label::Challenge | Label::Proficiency | Label::Experience));
         let in_table = seen.last() == Some(&Label::Abilities) && abilities::is_row(text);
+        let fields_resume = || {
+            let next = (index..=index + STRAY_LINES).find(|index| !is_aside(page, *index)).filter(|next| *next > index);
+            next.and_then(|next| label_at(page, next)).is_some_and(|(label, _)| !seen.contains(&label))
+        };
         let is_prose = || {
-            entries::section(text).is_some() || entries::name_length(page, line).is_some_and(|name| name < text.len())
+            entries::section(text).is_some()
+                || (entries::name_length(page, line).is_some_and(|name| name < text.len()) && !fields_resume())
         };
         let next_block = || kind::is_kind(text) && is_anchor(page, index + 1);
         if index > anchor
@@ -163,21 +181,14 @@ fn title(page: &Page, floor: usize, below: usize) -> Option<usize> {
     set_apart.or(heading).or(adjacent).or_else(distant_heading).or_else(|| nearby().next())
 }
 
-fn block(page: &Page, outline: &Outline, end: usize) -> Block {
-    static RATED_NAME: Pattern = Pattern::new(r"[ ,(\m]+(?:CR|Challenge) \d");
+/// Reads the block of `outline`, which ends where `next` starts if not before.
+pub(super) fn block(page: &Page, outline: &Outline, next: Option<&Outline>) -> Block {
+    static RATED_NAME: Pattern = Pattern::new(r"[ ,(\m]+(?:CR|Challenge|CHALLENGE):? \d");
     let mut block = Block::default();
     let lines = |range: Range<usize>| page.lines.get(range).unwrap_or_default();
     let first = page.lines.get(outline.start()).cloned().unwrap_or_default();
-    let mut header = Passage::default();
-    for line in lines(outline.header.clone()) {
-        header.copy(&page.plain, line.range.start..line.range.end + 1);
-    }
-    let mut fields = labels::split(&header);
     // Some books print the rating beside the name.
     let rating = RATED_NAME.find(page.text(&first)).map_or(first.range.end, |found| first.range.start + found.start());
-    if fields.iter().all(|(label, _)| *label != Label::Challenge) {
-        fields.extend(labels::split(&page.plain.slice(rating..first.range.end)));
-    }
     block.name.span = page.plain.span(first.range.clone());
     match outline.title {
         Some(_) => {
@@ -185,6 +196,26 @@ fn block(page: &Page, outline: &Outline, end: usize) -> Block {
             block.name = Printed { value: one_line(page.plain.get(name.clone())), span: page.plain.span(name) };
         }
         None => block.unread.push(Unread::new("name", "no name stands above the block", block.name.span.clone())),
+    }
+    let Some(room) = BLOCK_BYTES.checked_sub(lines(outline.header.clone()).iter().map(|line| line.range.len()).sum())
+    else {
+        block.unread.push(Unread::too_long(block.name.span.clone()));
+        return block;
+    };
+    let (mut header, mut asides) = (Passage::default(), Vec::new());
+    for (index, line) in outline.header.clone().zip(lines(outline.header.clone())) {
+        match is_aside(page, index) {
+            true => asides.push(line.clone()),
+            false => header.copy(&page.plain, line.range.start..line.range.end + 1),
+        }
+    }
+    let mut fields = labels::split(&header);
+    if fields.iter().all(|(label, _)| *label != Label::Challenge) {
+        fields.extend(labels::split(&page.plain.slice(rating..first.range.end.min(rating + kind::LONGEST))));
+    }
+    if let Some(line) = outline.kind.and_then(|index| page.lines.get(index)) {
+        let xp = kind::split_xp(page.text(line)).1;
+        fields.extend(xp.map(|xp| (Label::Experience, page.plain.slice(line.range.end - xp.len()..line.range.end))));
     }
     match outline.kind.and_then(|index| kind::read(text_at(page, index))) {
         Some(kind) => block.kind = kind,
@@ -196,6 +227,8 @@ fn block(page: &Page, outline: &Outline, end: usize) -> Block {
     }
     fields::read(&mut block, fields);
     let frame = Line { quoted: lines(outline.header.clone()).iter().all(|line| line.quoted), ..first };
-    entries::read(&mut block, page, &frame, lines(outline.header.end..end));
+    entries::read(&mut block, page, &frame, &asides, BLOCK_BYTES);
+    let end = next.map_or(page.lines.len(), Outline::start);
+    entries::read(&mut block, page, &frame, lines(outline.header.end..end), room);
     block
 }
