@@ -1,0 +1,12 @@
+//! `rulec audit` and `rulec import`, run as a user runs them. Expected figures are worked by hand.
+
+#![cfg(feature = "cli")]
+
+mod command;
+mod findings;
+mod import;
+mod layouts;
+mod planted;
+mod printer;
+mod support;
+mod unread;
