@@ -45,7 +45,7 @@ vim.cmd.edit(vim.fn.fnameescape(armor))
 assert(vim.bo.fileformat == "dos")
 
 go_to("output ac =")
-wait("an inlay hint with the guard's AC", function() return hint_here() == "= 16" end)
+wait("an inlay hint with the guard's AC", function() return hint_here() == "→ 16" end)
 
 press('A + count(["é😀"]) + shield_bonsu<Esc>')
 wait("the error", function() return #vim.diagnostic.get(0) == 1 end)
@@ -56,7 +56,7 @@ assert(vim.fn.getline("."):sub(error.col + 1, error.end_col) == "shield_bonsu", 
 vim.ui.select = function(choices, _, choose) choose(choices[1]) end
 press("gra")
 wait("the fix", function() return vim.endswith(vim.fn.getline("."), '"]) + shield_bonus') and #vim.diagnostic.get(0) == 0 end)
-wait("the hint to follow the edit", function() return hint_here() == "= 19" end)
+wait("the hint to follow the edit", function() return hint_here() == "→ 19" end)
 
 press("K")
 wait("a hover", function() return vim.b.lsp_floating_preview ~= nil end)

@@ -1,5 +1,9 @@
 //! Errors as one types, in rules and in data, and their quick fixes.
 
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
 use serde_json::json;
 
 use crate::editor::{Editor, ODO, RULES};
@@ -173,7 +177,7 @@ fn a_comment_that_looks_like_a_division_is_a_warning() {
 fn a_deleted_files_errors_go() {
     let mut editor = Editor::new(&[("rules/a.rules", "sheet A\nlet x = y")]);
     editor.await_errors("rules/a.rules", &["unknown_name: y"]);
-    std::fs::remove_file(editor.root.join("rules/a.rules")).unwrap();
+    fs::remove_file(editor.root.join("rules/a.rules")).unwrap();
     editor.server.notify("workspace/didChangeWatchedFiles", json!({"changes": []}));
     while !editor.diagnostics("rules/a.rules").is_empty() {
         editor.listen();
@@ -185,4 +189,33 @@ fn a_buffer_past_the_limit_is_refused() {
     let mut editor = Editor::new(&[]);
     editor.open_with("big.rules", &" ".repeat((8 << 20) + 1));
     assert_eq!(editor.diagnostics("big.rules")[0]["code"], "limit");
+}
+
+/// The snapshots in `tests/rejected` are what the command line prints.
+#[test]
+fn every_rejected_file_gets_the_command_lines_errors() {
+    let (rules, data, table) = ("rules/hero.rules", "data/hero.ron", "data/tables/arms.ron");
+    let of_rules = ["syntax", "habits", "pasted", "names", "types", "matches", "evaluation"].map(|kind| (kind, rules));
+    let mut compared = 0;
+    for (kind, place) in of_rules.into_iter().chain([("data", data), ("tables", table)]) {
+        let mut editor = Editor::lantern();
+        let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/rejected").join(kind).read_dir().unwrap();
+        for file in
+            files.map(|entry| entry.unwrap().path()).filter(|file| file.extension() == Path::new(place).extension())
+        {
+            // A buffer is always text.
+            let Ok(text) = fs::read_to_string(&file) else { continue };
+            editor.open_with(place, &text);
+            if kind == "evaluation" {
+                editor.open_with(data, &fs::read_to_string(file.with_extension("ron")).unwrap());
+            }
+            let printed = fs::read_to_string(file.with_extension("snap")).unwrap();
+            let expected: BTreeSet<&str> = printed.lines().filter_map(|line| line.strip_prefix("rulec::")).collect();
+            let all = [rules, data, table, RULES].map(|path| editor.diagnostics(path)).concat();
+            let found = all.iter().filter(|error| error["severity"] == 1).map(|error| error["code"].as_str().unwrap());
+            assert_eq!(found.collect::<BTreeSet<_>>(), expected, "{}", file.display());
+            compared += 1;
+        }
+    }
+    assert!(compared > 100);
 }

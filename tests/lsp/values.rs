@@ -82,18 +82,18 @@ fn hints_follow_each_declaration_and_the_typing() {
     editor.open(RULES);
     let all = hints(&mut editor, RULES);
     assert_eq!(all.len(), 18, "8 inputs, a `let` and 9 outputs: {all:#?}");
-    for expected in ["input name: Text ⟨= \"Odo\"⟩", "output vigor = max(1, floor(avg(vigor_dice))) ⟨= 37⟩", "} ⟨= 7⟩"]
+    for expected in ["input name: Text ⟨→ \"Odo\"⟩", "output vigor = max(1, floor(avg(vigor_dice))) ⟨→ 37⟩", "} ⟨→ 7⟩"]
     {
         assert!(all.iter().any(|hint| hint == expected), "{all:#?}");
     }
     editor.replace(RULES, "max(1,", "max(40,");
-    assert_eq!(hint(&mut editor, RULES, "output vigor ="), "= 40");
+    assert_eq!(hint(&mut editor, RULES, "output vigor ="), "→ 40");
     let one_line = json!({"start": {"line": 35, "character": 0}, "end": {"line": 36, "character": 0}});
     assert_eq!(editor.about("inlayHint", RULES, json!({"range": one_line})).as_array().unwrap().len(), 1);
     editor.replace(RULES, "max(40,", "max(1 / (rank - 5),");
     assert_eq!(
         [hint(&mut editor, RULES, "output vigor ="), hint(&mut editor, RULES, "output burden")],
-        ["nothing", "= 5/8"]
+        ["nothing", "→ 5/8"]
     );
     editor.replace(RULES, "- 5),", "-");
     assert_eq!(hints(&mut editor, RULES).len(), 0);
@@ -113,22 +113,22 @@ fn the_sample_is_the_setting_else_the_last_opened_else_the_first() {
     ];
     let n = |editor: &mut Editor| hint(editor, "rules/a.rules", "input n");
     let mut editor = Editor::new(&files);
-    assert_eq!(n(&mut editor), "= 1");
-    assert_eq!(hint(&mut editor, "rules/c.rules", "override n"), "= 14");
+    assert_eq!(n(&mut editor), "→ 1");
+    assert_eq!(hint(&mut editor, "rules/c.rules", "override n"), "→ 14");
     editor.open_with("data/2.ron", "A(n: 22)");
     editor.open("data/0.ron");
-    assert_eq!(n(&mut editor), "= 22");
+    assert_eq!(n(&mut editor), "→ 22");
     editor.close("data/2.ron");
-    assert_eq!(n(&mut editor), "= 2");
+    assert_eq!(n(&mut editor), "→ 2");
     editor.open("data/more/4.ron");
-    assert_eq!(n(&mut editor), "= 4");
+    assert_eq!(n(&mut editor), "→ 4");
     for sample in ["3.ron", "more/3.ron", "data/more/3.ron", editor.root.join("data/more/3.ron").to_str().unwrap()] {
         editor.server.notify("workspace/didChangeConfiguration", json!({"settings": {"rulec": {"sample": sample}}}));
-        assert_eq!(n(&mut editor), "= 3");
+        assert_eq!(n(&mut editor), "→ 3");
     }
     let mut editor = Editor::with_options(&files, json!({"initializationOptions": {"sample": "2.ron"}}));
     editor.server.notify("workspace/didChangeConfiguration", json!({"settings": null}));
-    assert_eq!(n(&mut editor), "= 2");
+    assert_eq!(n(&mut editor), "→ 2");
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn the_guards_armor_class_changes_with_a_house_rule_as_it_is_typed() {
     let options = json!({"initializationOptions": {"sample": "guard.ron"}});
     let mut editor = Editor::with_options(&[(path, "extends Creature\noverride ac = base")], options);
     editor.open(path);
-    assert_eq!(hint(&mut editor, path, "override ac"), "= 16");
+    assert_eq!(hint(&mut editor, path, "override ac"), "→ 16");
     editor.replace(path, "base", "base + level");
-    assert_eq!(hint(&mut editor, path, "override ac"), "= 18");
+    assert_eq!(hint(&mut editor, path, "override ac"), "→ 18");
 }

@@ -26,7 +26,7 @@ fn hints(workspace: &Workspace, params: &InlayHintParams) -> Option<Vec<InlayHin
     rules.sort_by_key(|&rule| program[rule].span.range().start);
     let hint = |(rule, value)| InlayHint {
         position: positions.position(end(rule)),
-        label: InlayHintLabel::String(format!("= {}", program.types.typed(&program[rule].ty, &value).brief())),
+        label: InlayHintLabel::String(format!("→ {}", program.types.typed(&program[rule].ty, &value).brief())),
         tooltip: Some(InlayHintTooltip::String(format!("for {}", sample.name()))),
         padding_left: Some(true),
         padding_right: None,
