@@ -2,9 +2,15 @@
 
 use crate::diagnostic::Result;
 
+const EXAMPLES: &str = "\
+Examples:
+  rulec lsp    the command to give your editor, for .rules and .ron files
+
+docs/editors.md has the set-up for Neovim and Helix.";
+
 /// Serve an editor, by the Language Server Protocol
 #[derive(clap::Args)]
-#[command(after_help = "An editor starts this command. docs/editors.md has the set-up for Neovim and Helix.")]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// Use the standard streams, as it always does; some editors pass this
     #[arg(long)]

@@ -149,7 +149,7 @@ fn the_built_in_rules_serve_loose_files_and_buffers_without_a_file() {
 #[test]
 fn another_programs_ron_is_left_alone_outside_data() {
     let mut editor = Editor::lantern();
-    for text in ["Scene(lights: 3)", "(width: 640)", "[1, 2"] {
+    for text in ["Scene(lights: 3)", "(width: 640)", "[1, 2", "{Rope: (cost: 1)}"] {
         editor.open_with("assets/scene.ron", text);
         editor.open_with("data/scene.ron", text);
         assert_eq!((editor.errors("assets/scene.ron").len(), editor.errors("data/scene.ron").len()), (0, 1), "{text}");
@@ -199,6 +199,7 @@ fn every_rejected_file_gets_the_command_lines_errors() {
     let mut compared = 0;
     for (kind, place) in of_rules.into_iter().chain([("data", data), ("tables", table)]) {
         let mut editor = Editor::lantern();
+        editor.open(ODO);
         let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/rejected").join(kind).read_dir().unwrap();
         for file in
             files.map(|entry| entry.unwrap().path()).filter(|file| file.extension() == Path::new(place).extension())
@@ -211,7 +212,7 @@ fn every_rejected_file_gets_the_command_lines_errors() {
             }
             let printed = fs::read_to_string(file.with_extension("snap")).unwrap();
             let expected: BTreeSet<&str> = printed.lines().filter_map(|line| line.strip_prefix("rulec::")).collect();
-            let all = [rules, data, table, RULES].map(|path| editor.diagnostics(path)).concat();
+            let all = [rules, data, table, RULES, ODO].map(|path| editor.diagnostics(path)).concat();
             let found = all.iter().filter(|error| error["severity"] == 1).map(|error| error["code"].as_str().unwrap());
             assert_eq!(found.collect::<BTreeSet<_>>(), expected, "{}", file.display());
             compared += 1;

@@ -37,10 +37,10 @@ pub(crate) fn check(workspace: &Workspace, path: &Path) -> Vec<Finding> {
         // The sheet's own files report its errors, and so hundreds of closed ones need not.
         Kind::Instance(_) | Kind::Feed(..) if !is_open => None,
         Kind::Rules(model) | Kind::Instance(model) | Kind::Feed(model, _) => model.error.clone(),
-        Kind::Stray(cause) => stray(&subject, cause.as_ref()),
+        Kind::Stray(cause) => stray(&subject, cause.as_ref(), is_open),
     };
     let mut found: Vec<Finding> = error.iter().flat_map(Error::diagnostics).flat_map(place).collect();
-    for warning in if is_open { warnings(workspace, &subject) } else { Vec::new() } {
+    for warning in if is_open { warnings(workspace, &subject, error.is_none()) } else { Vec::new() } {
         found.extend(findings(workspace, path, &warning, DiagnosticSeverity::WARNING));
     }
     found
@@ -51,27 +51,39 @@ fn evaluate(sheet: &Sheet, source: &Source) -> Result<()> {
     crate::render::check_prose(&instance, &sheet.evaluator_of_all().evaluate(&instance)?)
 }
 
+fn is_under_data(subject: &Subject) -> bool {
+    subject.root.as_ref().is_some_and(|root| Path::new(subject.source.name()).starts_with(root.join("data")))
+}
+
 /// RON outside `data/` may be another program's, so there only a misspelt sheet is an error.
-fn stray(subject: &Subject, cause: Option<&Error>) -> Option<Error> {
-    if !subject.root.as_ref().is_some_and(|root| Path::new(subject.source.name()).starts_with(root.join("data"))) {
+fn stray(subject: &Subject, cause: Option<&Error>, is_open: bool) -> Option<Error> {
+    if !is_under_data(subject) {
         return cause.filter(|cause| cause.diagnostics().iter().any(|error| error.quick_fix().is_some())).cloned();
     }
+    // A map may be a table that is not declared yet. An open file is judged like one that a command names.
+    let needs_sheet = |shape: &Shape| matches!(shape, Shape::Fields(_)) || (is_open && !matches!(shape, Shape::Map(_)));
     let mut errors = Errors::default();
     match (data::parse(&subject.source, &mut errors), cause) {
         (Some(_), Some(cause)) => errors.extend(cause.clone()),
-        (Some(node), None) if matches!(node.shape, Shape::Fields(_)) => errors.push(data::names_no_sheet(&node)),
+        (Some(node), None) if needs_sheet(&node.shape) => errors.push(data::names_no_sheet(&node)),
         _ => {}
     }
     errors.or(()).err()
 }
 
 /// What `rulec check` notes without failing, and a sample that cannot be found.
-fn warnings(workspace: &Workspace, subject: &Subject) -> Vec<Diagnostic> {
-    let Kind::Rules(model) = &subject.kind else { return Vec::new() };
-    let unused = (model.name().is_none() && model.error.is_none()).then(|| {
-        Diagnostic::new("unused_file", "no sheet uses this file, so only its syntax is checked")
-            .help("start it with `sheet` or `extends`, or `use` it from a sheet")
-    });
+fn warnings(workspace: &Workspace, subject: &Subject, is_sound: bool) -> Vec<Diagnostic> {
+    let unused = |help: &str| {
+        is_sound.then(|| {
+            Diagnostic::new("unused_file", "no sheet uses this file, so only its syntax is checked").help(help)
+        })
+    };
+    let unused = match &subject.kind {
+        Kind::Rules(model) if model.name().is_some() => None,
+        Kind::Rules(_) => unused("start it with `sheet` or `extends`, or `use` it from a sheet"),
+        Kind::Stray(_) if is_under_data(subject) => return Vec::from_iter(unused("name it in a table's `from`")),
+        _ => return Vec::new(),
+    };
     let divisions = syntax::comments_like_division(&subject.source).take(REPORTED_ERRORS).map(|comment| {
         Diagnostic::new("division_comment", "this is a comment")
             .label(&comment, "not a division")
