@@ -32,6 +32,8 @@ pub(crate) struct Change {
     /// Whether this is a whole result that only the house rule has.
     #[serde(skip)]
     is_new: bool,
+    #[serde(skip)]
+    is_of_dice: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -115,7 +117,13 @@ impl Change {
             side.map(|value| Side { json: serde_json::to_value(value).unwrap_or_default(), shown: value.brief() })
         });
         let amount = sides[0].zip(sides[1]).and_then(|(before, after)| Amount::between(before.value, after.value));
-        Self { path: path.to_owned(), output: output.to_owned(), before, after, amount, is_new: false }
+        let is_of_dice = sides[1].is_some_and(|after| matches!(after.value, Value::Dice(_)));
+        Self { path: path.to_owned(), output: output.to_owned(), before, after, amount, is_new: false, is_of_dice }
+    }
+
+    /// What to say after an amount.
+    fn unit(&self) -> &'static str {
+        if self.is_of_dice { " (average)" } else { "" }
     }
 
     /// `11 → 14`.

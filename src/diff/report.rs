@@ -121,7 +121,7 @@ fn every_change(moved: &[Change], new: &[Change]) -> String {
     let row = |change: &Change| {
         let [before, after] = [&change.before, &change.after].map(|side| side.as_ref().map(|side| side.shown.clone()));
         let absent = || if change.is_new { "(new)" } else { "(absent)" }.to_owned();
-        let amount = change.amount.map(|amount| amount.to_string()).unwrap_or_default();
+        let amount = change.amount.map(|amount| format!("{amount}{}", change.unit())).unwrap_or_default();
         vec![change.path.clone(), before.unwrap_or_else(absent), after.unwrap_or_else(absent), amount]
     };
     match moved.iter().chain(new).map(row).collect::<Vec<_>>() {
@@ -138,7 +138,11 @@ fn by_output(summaries: &[Summary<'_>]) -> String {
         });
         let shape = format!("{} {}", Style::Good.apply(&summary.histogram()), other.clone().unwrap_or_default());
         let shape = other.filter(|_| summary.spread().is_none()).unwrap_or(shape);
-        [summary.output.to_owned(), grouped(summary.files)].into_iter().chain(spread).chain([shape]).collect()
+        [format!("{}{}", summary.output, summary.unit), grouped(summary.files)]
+            .into_iter()
+            .chain(spread)
+            .chain([shape])
+            .collect()
     };
     columns(&["output", "moved", "least", "median", "greatest", "spread"], summaries.iter().map(row).collect(), 1..5)
 }

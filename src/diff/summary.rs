@@ -11,6 +11,7 @@ const HEIGHTS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '�
 #[derive(Default)]
 pub(super) struct Summary<'a> {
     pub(super) output: &'a str,
+    pub(super) unit: &'a str,
     /// How many files it moved in.
     pub(super) files: usize,
     last_file: Option<usize>,
@@ -26,7 +27,7 @@ pub(super) fn summarise<'a>(files: impl Iterator<Item = &'a [Change]>) -> Vec<Su
     for (file, change) in files.enumerate().flat_map(|(file, changes)| changes.iter().map(move |change| (file, change)))
     {
         let position = *positions.entry(&change.output).or_insert_with(|| {
-            summaries.push(Summary { output: &change.output, ..Summary::default() });
+            summaries.push(Summary { output: &change.output, unit: change.unit(), ..Summary::default() });
             summaries.len() - 1
         });
         let summary = &mut summaries[position];

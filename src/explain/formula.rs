@@ -37,7 +37,12 @@ impl Run<'_> {
         let Phrase { written, filled } = if self.builds(maker.step) || !maker.path.is_empty() {
             // Each part has a step of its own.
             let path = self.value(maker.step).map(|whole| written_path(whole, maker.path.iter().rev()));
-            let written = one_line(self.expr(maker.step).span.text()) + &path.unwrap_or_default();
+            let text = self.expr(maker.step).span.text();
+            let record = text.split_once('{').filter(|(name, _)| {
+                self.builds(maker.step) && name.starts_with(char::is_uppercase) && !name.contains('(')
+            });
+            let written = record.map_or_else(|| one_line(text), |(name, _)| one_line(name) + " { … }")
+                + &path.unwrap_or_default();
             Phrase { filled: written.clone(), written }
         } else {
             writer.phrase(maker.step)
@@ -72,7 +77,11 @@ impl Writer<'_, '_> {
                 self.branch_on(subject, choice)?
             }
             (ExprKind::Block(..), &[.., body]) => body,
-            _ if run.builds(focus.step) && !focus.path.is_empty() => return run.back(focus),
+            _ if run.builds(focus.step) && !focus.path.is_empty() => {
+                let part = run.back(focus)?;
+                run.filters(focus.step, part.step).into_iter().for_each(|filter| self.condition(filter));
+                return Some(part);
+            }
             _ => return None,
         };
         Some(Focus { step, path: focus.path.clone() })

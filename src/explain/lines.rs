@@ -48,14 +48,20 @@ pub(super) fn closed(margin: &Margin, step: &Step, maker: &Step, below: Option<C
     head(margin, step, &[&[working.map(String::as_str)]], &marks, maker.place.as_deref()).0
 }
 
-pub(super) fn opened(margin: &Margin, step: &Step, maker: &Step, has_sources: bool) -> Vec<String> {
-    let (call, filled) = (Some(&*maker.name).filter(|name| *name != step.name), maker.filled.as_deref());
+pub(super) fn opened(
+    margin: &Margin,
+    step: &Step,
+    maker: &Step,
+    comment: Option<&str>,
+    has_sources: bool,
+) -> Vec<String> {
+    let (call, filled) = (Some(&*maker.name).filter(|name| !step.name.ends_with(name)), maker.filled.as_deref());
     let (first, left_out) =
         head(margin, step, &[&[call, filled], &[call]], &marks(step, maker), maker.place.as_deref());
     let trunk = format!("{}{}", margin.trunk, if has_sources { "│ " } else { "  " });
     let room = SCREEN_COLUMNS.saturating_sub(style::width(&trunk)).max(40);
 
-    let mut details: Vec<String> = wrapped(maker.doc.as_deref(), room).map(|line| Style::Dim.apply(&line)).collect();
+    let mut details: Vec<String> = wrapped(comment, room).map(|line| Style::Dim.apply(&line)).collect();
     let call = call.filter(|_| left_out > 1);
     let formula = maker.formula.as_deref().filter(|formula| *formula != step.shown);
     let forms: Vec<String> = [call, formula, filled.filter(|_| left_out > 0)]
@@ -90,7 +96,9 @@ fn head(
     let fits = |working: &String| working.is_empty() || style::width(working) + style::width(&step.shown) <= room;
     let left_out = workings.iter().position(fits).unwrap_or(workings.len());
     let value = match room.max(VALUE_COLUMNS) {
-        room if margin.depth > 0 && style::width(&step.shown) > room => wording::brief(&step.shown, room - 1),
+        room if (margin.depth > 0 || !step.from.is_empty()) && style::width(&step.shown) > room => {
+            wording::brief(&step.shown, room - 1)
+        }
         _ => step.shown.clone(),
     };
     let line =

@@ -130,7 +130,7 @@ struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     fn add(&mut self, run: &Run<'a>, subject: Subject<'a>, depth: usize) -> usize {
-        *self.indices.entry((subject.origin, subject.path.clone())).or_insert_with(|| {
+        *self.indices.entry(subject.key()).or_insert_with(|| {
             let value = Some(subject.part).filter(|part| depth == 0 || part.value.size() <= VALUE_SIZE);
             run.spend(100 + 20 * value.map_or(0, |part| part.value.size()));
             self.steps.push(Step {
@@ -151,7 +151,7 @@ impl<'a> Graph<'a> {
             let mut step = std::mem::take(&mut self.steps[next]);
             let mut listed = HashSet::new();
             for source in run.open(&subject, &mut step) {
-                let is_known = self.indices.contains_key(&(source.origin, source.path.clone()));
+                let is_known = self.indices.contains_key(&source.key());
                 if !is_known && (depth >= deepest || run.is_spent()) {
                     step.cut = true;
                 } else {

@@ -74,10 +74,11 @@ impl Writer<'_, '_> {
         let is_plain =
             |pattern: &String| pattern == "_" || pattern.rsplit('.').next() == Some(&value) && !pattern.contains("..");
         let reason = match (fact, pattern.filter(|pattern| !is_plain(pattern))) {
-            (fact, Some(pattern)) => {
+            (None, Some(pattern)) => format!("{value} matches {pattern}"),
+            (Some(fact), Some(pattern)) => {
                 let is_name = pattern.starts_with(char::is_lowercase) && !pattern.contains(' ');
                 let how = if is_name { "here called" } else { "matching" };
-                format!("{}, {how} {pattern}", fact.unwrap_or(value))
+                format!("{fact}, {how} {pattern}")
             }
             (Some(fact), None) => fact,
             (None, None) => return,

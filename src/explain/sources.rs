@@ -3,15 +3,15 @@
 //! Parameters, patterns' names and comprehensions' names are no steps: they are followed to whatever gave them their values.
 //! So a function's step lists only the arguments, and the parts of them, that it used.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Run;
 use super::subject::{Origin, Subject};
-use crate::check::{ExprKind, Form};
+use crate::check::{Clause, ExprKind, Form};
 use crate::sheet::origin::Focus;
 use crate::tape::StepId;
-use crate::value::Value;
 use crate::value::ops::{CollectionOp, Op};
+use crate::value::{Part, Type, Value};
 
 /// The most sources that one step lists.
 const SOURCES: usize = 1000;
@@ -27,34 +27,60 @@ impl<'a> Run<'a> {
     ) -> Vec<Subject<'a>> {
         let is_split = maker.path.is_empty() && self.builds(maker.step) && subject.parts().next().is_some();
         let mut found: Vec<Subject<'a>> = subject.parts().take(if is_split { SOURCES + 1 } else { 0 }).collect();
-        let mut listed = BTreeSet::new();
-        let (mut waiting, mut seen) = (vec![start], BTreeSet::new());
+        // For each source, whether it was no more than gone through by a comprehension.
+        let mut listed = BTreeMap::new();
+        let (mut waiting, mut seen) = (vec![(start, false)], BTreeSet::new());
         while found.len() <= SOURCES
             && !self.is_spent()
-            && let Some(focus) = waiting.pop()
+            && let Some((focus, is_gone_through)) = waiting.pop()
         {
-            if !seen.insert((focus.step, focus.path.clone())) {
+            if !seen.insert((focus.step, focus.path.clone(), is_gone_through)) {
                 continue;
             }
             let children = self.children(focus.step);
             *cut |= self.is_forgotten(focus.step, &children);
             if let Some((origin, whole)) = self.origin(focus.step, &children).zip(self.value(focus.step)) {
                 let source = Subject::new(origin, whole, focus.path.iter().rev());
-                found.extend(listed.insert((origin, source.path.clone())).then_some(source));
+                *listed.entry(source.key()).or_insert_with(|| {
+                    found.push(source);
+                    true
+                }) &= is_gone_through;
                 // A cell is the same for every reader, so its row is a source of the reader.
                 let row = children.get(1).filter(|_| matches!(origin, Origin::Cell { .. }));
-                waiting.extend(row.map(|&row| Focus::new(row, &[])));
+                waiting.extend(row.map(|&row| (Focus::new(row, &[]), false)));
                 continue;
             }
             let (back, others) = match is_split && focus.step == maker.step {
                 true => (None, self.clauses(focus.step)),
                 false => self.contributors(&focus, children),
             };
-            waiting.extend(others.into_iter().rev().map(|step| Focus::new(step, &[])).chain(back));
+            let is_list = |step: StepId| {
+                matches!(&self.expr(focus.step).kind, ExprKind::Collect(_, items) if !items.contains(&self.trace[step].expr))
+                    && self.expr(step).ty != Type::Bool
+            };
+            waiting.extend(others.into_iter().rev().map(|step| (Focus::new(step, &[]), is_list(step))));
+            waiting.extend(back.map(|back| (back, is_gone_through)));
         }
         *cut |= found.len() > SOURCES || !waiting.is_empty();
         found.truncate(SOURCES);
+        // The items that were read say more than the list that they came from. In the map, they follow it.
+        found.retain(|source| {
+            let mut from_here = listed.range(source.key()..);
+            let is_only_list = from_here.next().is_some_and(|(key, only)| *only && *key == source.key());
+            let is_inside =
+                |(origin, path): &(Origin, Vec<Part>)| *origin == source.origin && path.starts_with(&source.path);
+            !(is_only_list && from_here.next().is_some_and(|(next, _)| is_inside(next)))
+        });
         found
+    }
+
+    /// The filters that let `item` into the comprehension that is `step`.
+    pub(super) fn filters(&self, step: StepId, item: StepId) -> Vec<StepId> {
+        let ExprKind::Collect(clauses, _) = &self.expr(step).kind else { return Vec::new() };
+        let last_run = |clause: &Clause| {
+            self.children(step).into_iter().rfind(|&child| child < item && self.trace[child].expr == clause.expr)
+        };
+        clauses.iter().filter(|clause| clause.local.is_none()).filter_map(last_run).collect()
     }
 
     /// Whether a step puts a collection or a record together.
@@ -91,6 +117,7 @@ impl<'a> Run<'a> {
                     || self.trace[child].value == Some(Value::Bool(true))
             }),
             ExprKind::Choose(_) => {}
+            ExprKind::Collect(..) => children = self.filters(focus.step, back.step),
             ExprKind::Apply(Op::Collection(_), _) if !self.builds(focus.step) => {}
             _ => children.clear(),
         }

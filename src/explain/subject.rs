@@ -45,6 +45,11 @@ impl<'a> Subject<'a> {
         subject
     }
 
+    /// What tells it from every other.
+    pub(super) fn key(&self) -> (Origin, Vec<Part>) {
+        (self.origin, self.path.clone())
+    }
+
     /// Whether it is a record's field.
     pub(super) fn is_field(&self) -> bool {
         self.path.split_last().is_some_and(|(_, outer)| {

@@ -1,9 +1,9 @@
 //! Lays an explanation out as a tree, for a terminal.
 //!
-//! A step is opened once, where it lies nearest the root, and an input or a cell is listed once. Indentation stops growing
+//! A step is opened once, where it lies nearest the root, and an input, a cell or a comment is shown once. Indentation stops growing
 //! at some depth, so the text is no longer than the steps are many.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use super::lines::{self, Margin};
 use super::{Change, Explanation, Step};
@@ -91,7 +91,7 @@ impl<'a> Tree<'a> {
     /// Stops soon after it has `most` lines.
     fn draw(&self, deepest: usize, most: usize) -> Drawing {
         let (mut text, mut has_more) = (Vec::new(), false);
-        let mut is_shown = vec![false; self.steps.len()];
+        let (mut is_shown, mut comments) = (vec![false; self.steps.len()], HashSet::new());
         let mut waiting = vec![(self.root, None, Margin::default())];
         while text.len() < most
             && let Some((index, reader, margin)) = waiting.pop()
@@ -110,7 +110,8 @@ impl<'a> Tree<'a> {
                     !self.steps[*source].is_primitive() || !std::mem::replace(&mut is_shown[*source], true)
                 };
                 let sources: Vec<usize> = maker.from.iter().copied().filter(is_news).collect();
-                text.extend(lines::opened(&margin, step, maker, !sources.is_empty()));
+                let comment = maker.doc.as_deref().filter(|comment| comments.insert(*comment));
+                text.extend(lines::opened(&margin, step, maker, comment, !sources.is_empty()));
                 let below = |(later, &source): (usize, &usize)| (source, Some(index), margin.below(later == 0));
                 waiting.extend(sources.iter().rev().enumerate().map(below));
             }

@@ -1,0 +1,9 @@
+//! `rulec explain`, `rulec diff` and house rules, used through the binary. Every number is worked out from the formulas.
+
+#![cfg(feature = "cli")]
+
+mod diff;
+mod folder;
+mod house_rules;
+mod steps;
+mod tree;
