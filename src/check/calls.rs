@@ -63,6 +63,10 @@ impl Checker<'_> {
     fn call_function(&mut self, function: RuleId, arguments: &[ast::Expr], span: &Span) -> ExprId {
         let rule = &self.program[function];
         if rule.parameters.len() != arguments.len() {
+            // An override with the wrong parameters has its own error, and its callers are not to blame.
+            if rule.base.is_some_and(|base| self.program[base].parameters.len() == arguments.len()) {
+                return self.abandon(arguments, span);
+            }
             let (program, types) = (&*self.program, &self.program.types);
             self.errors.push_with(|| {
                 let locals = rule.parameters.iter().take(40).map(|parameter| &program[parameter.local]);

@@ -1,7 +1,7 @@
 //! Gathers every declaration under its name, before any is looked into. This is why their order never matters.
 
 use super::{Checker, ExprId, Feed, Fills, Module, Role, Rule, RuleId, Viewer, repeated, type_names};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, wording};
 use crate::source::Span;
 use crate::syntax::ast::{Declaration, Item, Keyword};
 use crate::value::{Kind, Named, Type, TypeId};
@@ -91,7 +91,7 @@ impl Checker<'_> {
 
     fn declare_rule<'m>(&mut self, role: Role, name: &Span, mut written: Written<'m>) -> Option<Written<'m>> {
         if let Some(first) = self.program.names.rule(name.text(), self.viewer) {
-            self.report_redefinition(name, first);
+            self.report_redefinition(name, first, &written.declaration.item);
             return None;
         }
         let rule = self.add_rule(role, name, &written.declaration.span, written.declaration.doc.clone());
@@ -112,12 +112,15 @@ impl Checker<'_> {
         Some(written)
     }
 
-    fn report_redefinition(&mut self, name: &Span, first: RuleId) {
+    fn report_redefinition(&mut self, name: &Span, first: RuleId, item: &Item) {
         let first = &self.program[first].name;
         let error = repeated("name", name, first);
         let inherited = self.viewer.rank > 0 && first.source() != name.source();
         self.errors.push(if inherited {
-            error.help(format!("to replace it, write `override {} = ...`", name.text()))
+            let parameters = if let Item::Formula(formula) = item { formula.parameters.as_ref() } else { None };
+            let names = parameters.map(|all| all.iter().map(|parameter| parameter.name.text()).collect::<Vec<_>>());
+            let head = names.map(|names| format!("({})", wording::brief(&names.join(", "), 80))).unwrap_or_default();
+            error.help(format!("to replace it, write `override {}{head} = ...`", name.text()))
         } else {
             error
         });

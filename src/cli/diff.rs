@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::ArgGroup;
 use serde::Serialize;
 
-use super::find::{self, File, Found};
+use super::find::{self, Found};
 use super::output::{Output, TextOrJson};
 use super::workspace::{Loaded, Options, ProjectOptions, Workspace};
 use super::{parallel, report};
@@ -135,7 +135,7 @@ impl<'a> Comparison<'a> {
         let before = Workspace::new(&Options { set: Vec::new(), sheet: options.sheet.clone(), project }, near)?;
         let after = Workspace::new(options, near)?;
         // An error in a house rule is reported once, and not as the breaking of every file.
-        let target = |name: Span| Ok(after.compiled_for(&File::Stdin, &name)?.sheet.name().to_owned());
+        let target = |name: Span| Ok(after.project().sheet_named_at(&name)?.name().to_owned());
         let targets = after.extended_sheets().map(target).collect::<Result<_>>()?;
         Ok(Self { arguments, before, after, targets })
     }
@@ -210,14 +210,18 @@ impl<'a> Comparison<'a> {
     }
 
     fn has_inputs_set(&self, sheet: &Sheet) -> bool {
-        let inputs = self.arguments.options.set.iter().filter_map(|setting| setting.split(['=', '.', '[']).next());
-        inputs.into_iter().all(|input| sheet.program().inputs.find_as_typed(input.trim()).is_some())
+        self.inputs_set().all(|input| sheet.program().inputs.find_as_typed(input).is_some())
+    }
+
+    fn inputs_set(&self) -> impl Iterator<Item = &str> {
+        self.arguments.options.set.iter().filter_map(|setting| setting.split(['=', '.', '[']).next()).map(str::trim)
     }
 
     /// A misspelt input rules every sheet out, and is better told as what it is.
     fn nothing_to_compare(&self) -> Error {
         let mut sheets = self.before.compiled();
-        sheets.sort_by(|a, b| a.sheet.name().cmp(b.sheet.name()));
+        let is_near = |sheet: &Sheet| self.inputs_set().any(|input| wording::closest(input, sheet.inputs()).is_some());
+        sheets.sort_by_cached_key(|compiled| (!is_near(&compiled.sheet), compiled.sheet.name().to_owned()));
         let mut lacking =
             sheets.iter().filter(|compiled| self.targets.is_empty() && !self.has_inputs_set(&compiled.sheet));
         let misspelt = lacking.find_map(|compiled| self.after.apply_settings(compiled.sheet.blank_instance()).err());

@@ -104,22 +104,24 @@ impl Workspace {
 
     fn with_house_rules(&self, project: Project) -> Project {
         self.house_rules.iter().fold(project, |project, (file, source)| {
+            let root = file.path().and_then(Path::parent).and_then(find::root_above);
+            // A project may lie inside another, and its house rules still read its own files.
+            let is_nested =
+                root.as_ref().and_then(|root| project.files().path_of(root)).is_some_and(|path| !path.is_empty());
             let path = match file {
                 File::BuiltIn(path) => Some(path.clone()),
-                _ => file.path().and_then(|path| project.files().path_of(path)),
+                _ => file.path().filter(|_| !is_nested).and_then(|path| project.files().path_of(path)),
             };
-            match path {
-                // By its path, so that another house rule's `use` of it means the same file.
-                Some(path) => project.with_house_rule(&format!("../{path}")),
-                None => {
-                    let home = file
-                        .path()
-                        .and_then(Path::parent)
-                        .and_then(find::root_above)
-                        .and_then(|root| Project::open(root).ok());
-                    project.with_loose_house_rule(source.clone(), home)
-                }
+            // Either way it is named as its project names it, so that another house rule's `use` means the same file.
+            if let Some(path) = path {
+                return project.with_house_rule(&format!("../{path}"));
             }
+            let home = root.and_then(|root| Project::open(root).ok());
+            let name = home.as_ref().and_then(|home| Some(home.files().name(&home.files().path_of(file.path()?)?)));
+            project.with_loose_house_rule(
+                name.map_or_else(|| source.clone(), |name| Source::new(name, source.text())),
+                home,
+            )
         })
     }
 

@@ -65,6 +65,7 @@ impl Stop<'_> {
             "=" if after_value && !self.tried(Rule::comma) => "==",
             "=>" if after_value && self.tried(Rule::kw_then) => ">=",
             "=" | "+" | "return" if self.wants_value() => "",
+            "let" | "output" | "fn" | "input" | "table" if self.word(-1) == "override" => "",
             ";" if self.innermost() == "(" || self.innermost() == "[" => ",",
             ";" if !self.tried(Rule::kw_then) && !self.tried(Rule::kw_else) && !self.wants_value() => "",
             "x" if after_value && !self.starts_line() => "*",

@@ -42,6 +42,10 @@ fn starts_declaration(text: &str, before: &[Token], braces: usize, keyword: &Tok
     match word {
         _ if matches!(previous, "." | "?.") && keyword.range.start == before[before.len() - 1].range.end => false,
         "extends" => leads_on && !(before.len() == 2 && before[0].text(text) == "sheet"),
+        // `override fn f(x)` is one slip, not two declarations.
+        _ if previous == "override" && before.len() == 1 && !text[..keyword.range.start].ends_with(['\n', '\r']) => {
+            false
+        }
         "let" if braces > 0 && matches!(previous, "{" | ";") => false,
         // An indented `let` in a block follows a forgotten `;`.
         "let" if braces > 0 && !text[..keyword.range.start].ends_with(['\n', '\r']) => false,

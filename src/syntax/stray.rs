@@ -49,6 +49,9 @@ pub(super) fn explain(source: &Source, tokens: &[Token]) -> Diagnostic {
         (Some(""), _) => error.help("delete it: every name is public, unless it starts with `_`").fix(&span, ""),
         (Some(ours), _) => error.help(format!("did you mean `{ours}`? {}", shape(ours))).fix(&span, ours),
         (_, "=") if is_keyword(&first) => error.help(format!("`{first}` needs a name: {}", shape(&first))),
+        (_, "=") if super::parse_header(source).is_some_and(|header| header.extends.is_some()) => error.help(format!(
+            "write `override {first} = ...` to replace an inherited value, or `output {first} = ...` to add one"
+        )),
         (_, "=") => error
             .help(format!("write `output {first} = ...` for a result, or `let {first} = ...` for a step towards one"))
             .fix(&span, format!("output {first}")),

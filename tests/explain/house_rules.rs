@@ -137,6 +137,17 @@ fn a_path_is_the_house_rules_own_projects() {
 }
 
 #[test]
+fn another_projects_house_rule_applies_once_however_it_is_named() {
+    let folder = table(&[
+        ("idle", ""),
+        ("friend/rules/sharp.rules", SHARP),
+        ("friend/rules/keen.rules", "extends Creature\nuse \"sharp.rules\"\noverride pb = base * 2"),
+    ]);
+    let with = "--with ./friend/rules/../rules/sharp.rules --with friend/rules/keen.rules";
+    assert_eq!(folder.json(&format!("eval guard.ron {with}"))["pb"], 6);
+}
+
+#[test]
 fn a_house_rule_applies_to_every_sheet_that_extends_its_own() {
     let folder = table(&[
         ("rules/veteran.rules", "sheet Veteran extends Creature\ninput scars: Int\noverride pb = base + scars"),
@@ -170,8 +181,8 @@ fn mistakes_are_one_error_with_advice() {
         ("override hp = base / 2", "changed_type", "`floor(base / 2)`"),
         ("override mod = 1", "changed_type", "write `override mod(score) = ...`"),
         ("override pb = pb + 1", "cycle", "as `base`"),
-        ("override output ac = 3", "syntax", "`output`"),
-        ("override fn mod(score) = 3", "syntax", "`fn`"),
+        ("override output ac = 3", "syntax", "delete the `output`"),
+        ("override fn mod(score) = 3", "syntax", "delete the `fn`"),
         ("pb = 3", "syntax", "`override"),
     ] {
         assert_has(&table(&[("mine", rule)]).refusal("eval guard.ron --with mine.rules", code), &[advice]);
