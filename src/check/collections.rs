@@ -1,12 +1,13 @@
 //! Lists, sets and maps: literals, comprehensions and indexing.
 
 use super::coerce::fits;
+use super::gap::GAP;
 use super::{Checker, Clause, ExprId, ExprKind};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast;
 use crate::value::ops::{CollectionOp, Op};
-use crate::value::{Type, Value};
+use crate::value::{Kind, Type, Value};
 
 impl Checker<'_> {
     pub(super) fn list(
@@ -38,6 +39,11 @@ impl Checker<'_> {
         hint: Option<&Type>,
         span: &Span,
     ) -> ExprId {
+        if clauses.is_empty()
+            && let Some(error) = self.nameless_record(items, hint, span)
+        {
+            return self.reject(error, span);
+        }
         let hints = match hint.map(Type::present) {
             Some(Type::Map(key, value)) => [Some(&**key), Some(&**value)],
             other => [other.filter(|hint| **hint == Type::Unknown); 2],
@@ -52,6 +58,36 @@ impl Checker<'_> {
         // Until it is sorted this is only keys and values in turn, but no other type describes that.
         let unsorted = self.gather(clauses, entries, ty.clone(), span);
         self.wrap(Op::Collection(CollectionOp::ToMap), unsorted, ty)
+    }
+
+    /// The error for `{ field: value }`, which other languages read as a record.
+    fn nameless_record(&self, items: &[ast::Expr], hint: Option<&Type>, span: &Span) -> Option<Diagnostic> {
+        let keys = || items.iter().step_by(2);
+        let is_unknown = |key: &ast::Expr| {
+            let name = key.span.text();
+            self.scope.get(name).is_none()
+                && self.find_rule(name).is_none()
+                && !self.excused.contains(name)
+                && name != GAP
+        };
+        let record =
+            hint.and_then(|hint| self.program.types.named(hint.present())).filter(|named| named.kind == Kind::Record);
+        let names_fields = !items.is_empty() && keys().all(|key| matches!(key.kind, ast::ExprKind::Name));
+        let is_no_map = || {
+            !self.excuse_all_names
+                && !matches!(hint.map(Type::present), Some(Type::Map(..) | Type::Unknown))
+                && keys().filter(|key| is_unknown(key)).count() > 1
+        };
+        if !names_fields || (record.is_none() && !is_no_map()) {
+            return None;
+        }
+        let brace = span.source().span(span.range().start..span.range().start + 1);
+        let error = Diagnostic::new("type_mismatch", "braces alone make a map, not a record")
+            .label(&brace, "no name before this");
+        Some(match record.map(|named| named.name.text()) {
+            Some(name) => error.help(format!("write `{name} {{ field: value }}`")).fix(&brace, format!("{name} {{")),
+            None => error.help("declare a `record` and write `Name { field: value }`, or put a map's keys in quotes"),
+        })
     }
 
     /// Items of one type: the expected one, if they all fit it.

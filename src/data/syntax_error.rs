@@ -85,8 +85,9 @@ pub(super) fn explain(error: &Error, span: &Span) -> Diagnostic {
             syntax("this text holds an unknown escape", span, "in here", "write a backslash as `\\\\`")
         }
         (_, Some(start)) => syntax("this text is never closed", start, "starts here", "end it with `\"`"),
-        (ErrorKind::UnclosedBlockComment, _) => {
-            syntax("this comment is never closed", span, "starts here", "end it with `*/`")
+        _ if scene.found.text().starts_with("/*") => {
+            let start = span.source().span(span.range().start..span.range().start + "/*".len());
+            syntax("this comment is never closed", &start, "starts here", "end it with `*/`")
         }
         _ => scene
             .foreign_sign()
@@ -237,6 +238,7 @@ impl Scene {
         let Self { found, previous, .. } = self;
         let expected: &str = if let ErrorKind::Expected { expected, .. } = kind { expected } else { "" };
         let before = found.source().text()[..previous.range().start].trim_end();
+        let after = &found.source().text()[found.range().end..];
         let touches = previous.range().end == found.range().start;
         let [is_number, follows_number] =
             [found, previous].map(|span| span.text().starts_with(|c: char| c.is_ascii_digit()));
@@ -246,6 +248,12 @@ impl Scene {
         match (previous.text(), found.text()) {
             (":", "," | ")" | "}") => syntax("a value is missing", previous, "after this", "write `name: value`"),
             ("," | "(" | "[" | "{", ",") => unexpected("there is a comma too many", "delete it").fix(found, ""),
+            _ if found.text() == "." && (follows_number || after.starts_with(|c: char| c.is_ascii_digit())) => {
+                unexpected(
+                    "this point needs a digit on each side",
+                    "write a number as `0.5` or `5`, and a list in full",
+                )
+            }
             (",", _) if is_number && touches && before.ends_with(|c: char| c.is_ascii_digit()) => syntax(
                 "a number holds no comma",
                 previous,
@@ -259,10 +267,7 @@ impl Scene {
             (_, "+" | "-" | "*" | "/") if follows_number => {
                 unexpected("data holds values, not formulas", "work it out, or move the formula into the rules")
             }
-            _ if follows_number
-                && (is_word || found.text() == "%")
-                && !found.source().text()[found.range().end..].starts_with(':') =>
-            {
+            _ if follows_number && (is_word || found.text() == "%") && !after.starts_with(':') => {
                 unexpected("something follows this number", "write the number alone, without a unit")
             }
             (text, _) if text.starts_with('"') && touches && is_word => {
@@ -270,20 +275,17 @@ impl Scene {
             }
             _ if expected.contains("`:`") => missing_colon(),
             (word, _) if word.starts_with(char::is_lowercase) && before.ends_with('(') => missing_colon(),
-            (_, sign)
-                if follows_word
-                    && (is_word || sign == "-")
-                    && !found.source().text()[found.range().end..].starts_with(':') =>
-            {
-                syntax(
-                    "a name of several words needs quotes",
-                    &previous.to(found),
-                    "no quotes",
-                    "put it in quotes; or, if these are two values, put a comma between them",
-                )
-            }
+            (_, sign) if follows_word && (is_word || sign == "-") && !after.starts_with(':') => syntax(
+                "a name of several words needs quotes",
+                &previous.to(found),
+                "no quotes",
+                "put it in quotes; or, if these are two values, put a comma between them",
+            ),
             (_, ":") => unexpected("this `:` follows no field's name", "check for a bracket that is still open"),
             _ if expected.starts_with("closing") || expected == "comma" => missing_comma(previous),
+            (",", _) if is_number || found.text().starts_with('"') => {
+                unexpected("this value has no name", "write `name: value`, and put several values in `[]`")
+            }
             _ => unreadable(found),
         }
     }

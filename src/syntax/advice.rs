@@ -93,6 +93,9 @@ impl Stop<'_> {
             ("{", "}") if self.word(-2).starts_with('"') => "put a value in the braces, or write a brace as `\\{`",
             (_, "&") if after_value => "join truths with `and`, and text with braces: `\"level {level}\"`",
             (_, "?") if after_value => CHOICE,
+            (name, "{") if name.starts_with(char::is_uppercase) && after_value && !self.tried(Rule::kw_then) => {
+                "give each field as `name: value`, as in `Point { x: x, y: 0 }`"
+            }
             (_, "if") if self.tried(Rule::arrow) => "an arm has no guard: match the value, and put the `if` after `=>`",
             (_, "if") if after_value => "the condition comes first: `if a then b else c`",
             (_, ",") if self.tried(Rule::close_paren) && self.before_bracket() == "if" => CHOICE,

@@ -10,4 +10,5 @@ mod finding;
 mod folder;
 mod lantern;
 mod lock;
+mod manual;
 mod rejected;
