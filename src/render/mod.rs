@@ -1,5 +1,6 @@
 //! Results as text: JSON, RON, a plain list, or a template's own layout.
 
+mod derivation;
 mod escape;
 mod filters;
 mod placeholder;

@@ -9,8 +9,8 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value};
 
 use super::escape::{self, Kind};
-use super::filters;
 use super::subject::{Subject, Variables};
+use super::{derivation, filters};
 use crate::diagnostic::{Diagnostic, Result, wording};
 use crate::limits::{TEMPLATE_BYTES, TEMPLATE_FUEL, TEMPLATE_FUEL_EACH, grouped};
 use crate::project::{Project, files};
@@ -159,6 +159,7 @@ fn environment(kind: Kind, project: Project, included: Included) -> Environment<
         Ok(Some(with_plain_line_ends(&source)))
     });
     filters::add(&mut environment);
+    derivation::add(&mut environment);
     environment
 }
 
