@@ -20,6 +20,10 @@
  * @property {Note[]} notes
  */
 
+/** @typedef {Note & { name: string, value: string, filled: string, because: string[], from: number[] }} Step */
+
+const UNFOLDING = 3;
+const MOST_FACTS = 12;
 const SOURCES = { formula: "", input: "given", default: "by default", table: "from a table" };
 const CHANGES = { house_rule: "house rule", set: "changed for this page" };
 
@@ -28,7 +32,9 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 const panel = byId("why");
 /** @type {Derivations | undefined} */
-let derivations;
+let parsed;
+/** @type {() => Derivations} Read when first needed. */
+const derivations = () => (parsed ??= JSON.parse(byId("derivations").textContent ?? ""));
 /** @type {HTMLElement | undefined} The number being explained. */
 let current;
 
@@ -45,43 +51,97 @@ function element(tag, className, ...children) {
 }
 
 /**
- * A step's name and value. Below the top, the rest unfolds on demand: steps are shared, so the whole tree can be huge.
- * @param {Derivations} book
  * @param {number} index
- * @param {boolean} isTop
- * @returns {HTMLElement}
+ * @returns {Step}
  */
-function stepElement(book, index, isTop) {
-  const [name, value, , noteIndex, , from] = book.steps[index];
-  const note = book.notes[noteIndex];
-  const source = note.changed_by ? CHANGES[note.changed_by] : SOURCES[note.kind];
-  const head = [element("span", "name", book.texts[name]), " = ", element("b", "", book.texts[value])];
-  if (source) head.push(" ", element("span", "source", source));
-
-  if (isTop) return element("div", "step", element("p", "head", ...head), stepBody(book, index));
-  if (!note.formula && from.length === 0) return element("div", "step", element("p", "head", ...head));
-  const details = element("details", "step", element("summary", "head", ...head));
-  details.addEventListener("toggle", () => details.append(stepBody(book, index)), { once: true });
-  return details;
+function stepAt(index) {
+  const { steps, texts, notes } = derivations();
+  const [name, value, filled, note, because, from] = steps[index];
+  return { ...notes[note], name: texts[name], value: texts[value], filled: texts[filled], because: because.map((at) => texts[at]), from };
 }
 
 /**
- * A step's rule, its working, and the steps that it read.
- * @param {Derivations} book
+ * A step that only hands on another's value takes that one's working, so the reader meets arithmetic and not plumbing.
  * @param {number} index
+ * @returns {Step}
+ */
+function shortenedStepAt(index) {
+  let step = stepAt(index);
+  while (step.kind === "formula" && step.from.length === 1 && !step.filled && step.because.length === 0 && !step.changed_by) {
+    const inner = stepAt(step.from[0]);
+    if (inner.kind !== "formula" || inner.value !== step.value) break;
+    step = { ...inner, name: step.name, doc: inner.doc ?? step.doc };
+  }
+  return step;
+}
+
+/**
+ * The given values and the tables' cells that a step rests on.
+ * @param {number} index
+ * @returns {Step[]}
+ */
+function foundations(index) {
+  const reached = new Set([index]);
+  for (const at of reached) stepAt(at).from.forEach((read) => reached.add(read));
+  return [...reached].slice(1).map(stepAt).filter((step) => step.kind === "input" || step.kind === "table");
+}
+
+/**
+ * @param {Step} step
+ * @returns {(Node | string)[]}
+ */
+function equation(step) {
+  return [element("span", "name", step.name), " = ", element("b", "", step.value)];
+}
+
+/**
+ * @param {string} tag
+ * @param {Step} step
  * @returns {HTMLElement}
  */
-function stepBody(book, index) {
-  const [, , filled, noteIndex, because, from] = book.steps[index];
-  const { doc, formula, place, cut } = book.notes[noteIndex];
-  const working = [formula, book.texts[filled]].filter(Boolean).join("\n= ");
+function head(tag, step) {
+  const source = step.changed_by ? CHANGES[step.changed_by] : SOURCES[step.kind];
+  return element(tag, "head", ...equation(step), " ", element("span", "source", source));
+}
+
+/**
+ * A step's rule, its working, and the steps that it read. These unfold on demand, as the whole tree can be huge;
+ * but where the first of them is where the value comes from, it starts open.
+ * @param {Step} step
+ * @param {number} unfolding How many more levels may start open.
+ * @returns {HTMLElement}
+ */
+function working(step, unfolding) {
+  const formula = [step.formula, step.filled].filter(Boolean).join("\n= ");
   const body = element("div", "");
-  if (doc || place) body.append(element("p", "", doc ?? "", " ", element("span", "source", place ?? "")));
-  if (working) body.append(element("code", "working", working));
-  if (because.length > 0) body.append(element("p", "because", `because ${because.map((text) => book.texts[text]).join(", and ")}`));
-  for (const read of from) body.append(stepElement(book, read, false));
-  if (cut) body.append(element("p", "because", "There is more than fits here."));
+  if (step.doc) body.append(element("p", "", step.doc, " ", element("span", "source", step.place ?? "")));
+  if (step.because.length > 0) body.append(element("p", "because", `Since ${step.because.join("; ")}:`));
+  if (formula) body.append(element("code", "working", formula));
+  for (const [position, read] of step.from.map(shortenedStepAt).entries()) {
+    if (!read.formula && read.from.length === 0) {
+      const isUnused = read.kind === "default" && ["none", "[]"].includes(read.value);
+      if (!isUnused) body.append(element("div", "step", head("p", read)));
+      continue;
+    }
+    const details = /** @type {HTMLDetailsElement} */ (element("details", "step", head("summary", read)));
+    details.open = unfolding > 0 && position === 0 && read.value === step.value;
+    if (details.open) details.append(working(read, unfolding - 1));
+    else details.addEventListener("toggle", () => details.append(working(read, UNFOLDING)), { once: true });
+    body.append(details);
+  }
+  if (step.cut) body.append(element("p", "because", "There is more than fits here."));
   return body;
+}
+
+/**
+ * @param {number} index
+ * @returns {HTMLElement[]}
+ */
+function derivation(index) {
+  const step = shortenedStepAt(index);
+  const facts = foundations(index).map((fact) => element("li", "", ...equation(fact)));
+  if (facts.length > MOST_FACTS) facts.splice(MOST_FACTS, Infinity, element("li", "", "…"));
+  return [head("p", step), element("ul", "facts", ...facts), working(step, UNFOLDING)];
 }
 
 /**
@@ -92,27 +152,29 @@ function stepBody(book, index) {
 function explain(number, byKeyboard) {
   if (number === current) return;
   dismiss();
-  derivations ??= /** @type {Derivations} */ (JSON.parse(byId("derivations").textContent ?? ""));
-  const root = derivations.roots[Number(number.dataset.why)];
+  const root = derivations().roots[Number(number.dataset.why)];
   if (root === null) return;
   current = number;
   number.setAttribute("aria-expanded", "true");
   panel.classList.toggle("by-keyboard", byKeyboard);
   panel.hidden = false;
-  byId("steps").replaceChildren(stepElement(derivations, root, true));
+  byId("steps").replaceChildren(...derivation(root));
   placePanel();
   (getComputedStyle(panel).position === "fixed" ? number : panel).scrollIntoView({ block: "nearest" });
 }
 
 /**
- * Under the number, and within the page. On a phone, the style pins it to the bottom instead.
+ * Over the other column, so that the number's own line stays in sight; with one column, under it.
+ * On a phone, the style pins it to the bottom instead.
  * @returns {void}
  */
 function placePanel() {
   if (!current) return;
   const [number, page] = [current.getBoundingClientRect(), document.body.getBoundingClientRect()];
-  panel.style.setProperty("--top", `${number.bottom - page.top + 6}px`);
-  panel.style.setProperty("--left", `${Math.max(0, Math.min(number.left - page.left, page.width - panel.offsetWidth))}px`);
+  const hasColumns = panel.offsetWidth <= page.width / 2;
+  const isOnLeft = number.left - page.left < page.width / 2;
+  panel.style.setProperty("--top", `${(hasColumns ? number.top - 12 : number.bottom + 6) - page.top}px`);
+  panel.style.setProperty("--left", `${isOnLeft === hasColumns ? page.width - panel.offsetWidth : 0}px`);
 }
 
 /** @returns {void} */

@@ -1,0 +1,100 @@
+//! What each shipped template prints.
+
+use serde_json::{Value, json};
+
+use crate::{EXPORTS, Folder, assert_has};
+
+const REGENT: (&str, &str) = ("regent.ron", include_str!("ash_regent.ron"));
+
+#[test]
+fn a_block_is_laid_out_in_each_format() {
+    let folder = Folder::with(&[REGENT]);
+    insta::assert_snapshot!("text", folder.prints("eval regent.ron"));
+    for template in ["markdown", "homebrewery", "obsidian"] {
+        insta::assert_snapshot!(
+            template,
+            folder.prints(&format!("eval regent.ron srd51/archetypes/mage.ron --template {template}"))
+        );
+    }
+}
+
+#[test]
+fn the_guard_has_the_books_figures_in_5etools() {
+    let printed = Folder::with(&[]).prints("eval srd51/archetypes/guard.ron guard.ron guard.ron --template 5etools");
+    let file: Value = serde_json::from_str(&printed).unwrap();
+    // The same creature twice would be refused by the schema.
+    let [old, new] = &file["monster"].as_array().unwrap()[..] else { panic!("{printed}") };
+    assert_ne!(old["source"], new["source"]);
+    assert_eq!(new["ac"], json!([{"ac": 16, "from": ["chain shirt", "shield"]}]));
+    assert_eq!(new["hp"], json!({"average": 11, "formula": "2d8 + 2"}));
+    assert_eq!(new["skill"], json!({"perception": "+2"}));
+    assert_eq!(new["cr"], json!({"cr": "1/8", "xp": 25}));
+    assert_has(&old["action"].to_string(), "{@atk mw,rw} {@hit 3} to hit");
+    assert_has(&new["action"].to_string(), "{@h}4 ({@damage 1d6 + 1}) Piercing damage.");
+}
+
+#[test]
+fn no_format_drops_the_authors_words() {
+    let folder = Folder::with(&[REGENT]);
+    let words = [
+        "The ash regent sheds dim light.",
+        "Water hisses on it.",
+        "the target is branded.",
+        "Flare (1/Day)",
+        "The regent can take 2 legendary actions.",
+        "It burns again.",
+        "ash falls.",
+        "It rules what is left.",
+        "Ignan",
+        "in cinder form",
+        "bludgeoning from nonmagical attacks",
+    ];
+    for template in EXPORTS {
+        let printed = folder.prints(&format!("eval regent.ron --template {template}"));
+        words.iter().for_each(|words| assert_has(&printed, words));
+    }
+}
+
+#[test]
+fn every_number_of_a_page_has_its_own_derivation() {
+    let page = Folder::with(&[REGENT]).prints("eval regent.ron guard.ron srd51/monsters/werewolf.ron --template html");
+    let (_, data) = page.split_once(r#"id="derivations">"#).unwrap();
+    let book: Value = serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
+    let position = |value: &Value| value.as_u64().unwrap() as usize;
+    let buttons: Vec<&str> = page.split(r#"<button data-why=""#).skip(1).collect();
+    assert!(buttons.len() > 60);
+    for button in buttons {
+        let (number, shown) = button.split_once("</button>").unwrap().0.split_once("\">").unwrap();
+        let step = &book["steps"][position(&book["roots"][number.parse::<usize>().unwrap()])];
+        assert_eq!(book["texts"][position(&step[1])], shown.trim_start_matches('+').replace('−', "-").replace(',', ""));
+    }
+    assert!(!page.contains("regent.ron") && !page.contains("rules/"), "a page names no folder or data file");
+}
+
+#[test]
+fn creatures_share_their_derivations() {
+    let folder = Folder::with(&[]);
+    let [one, two] =
+        ["guard.ron", "guard.ron guard.ron"].map(|files| folder.prints(&format!("eval {files} --template html")));
+    let steps = |page: &str| page.split_once(r#""steps":"#).unwrap().1.to_owned();
+    assert_eq!(steps(&one), steps(&two));
+}
+
+#[test]
+fn every_opening_phrase_of_one_entry_is_set_off_once() {
+    let text =
+        "Melee or Ranged Weapon Attack: a. Ranged Weapon Attack: b. Failure or Success: c. Success: d. Hit: e. Hit: f.";
+    let entries = format!("entries: [(name: \"All\", text: \"{text}\"),");
+    let folder = Folder::with(&[("a.ron", &REGENT.1.replace("entries: [", &entries))]);
+    assert_has(
+        &folder.prints("eval a.ron --template markdown"),
+        "*Melee or Ranged Weapon Attack:* a. *Ranged Weapon Attack:* b. *Failure or Success:* c. *Success:* d. *Hit:* e. *Hit:* f.",
+    );
+}
+
+#[test]
+fn a_stat_block_needs_a_creature() {
+    for template in EXPORTS {
+        assert_has(&Folder::with(&[]).refuses(&format!("eval cleric.ron --template {template}")), "needs a `Creature`");
+    }
+}
