@@ -86,7 +86,7 @@ impl Book {
 
     fn store(&mut self, step: &Step, from: Vec<usize>) -> usize {
         // A page is published, so it names no folder of its author's. Without a data file's name, creatures also share steps.
-        let place = step.place.as_ref().filter(|_| step.kind != Kind::Input);
+        let place = step.place.as_ref().filter(|_| matches!(step.kind, Kind::Formula | Kind::Table));
         let place = place.and_then(|place| place.rsplit(['/', '\\']).next());
         let note = self.notes.position(json!({
             "kind": step.kind, "doc": step.doc, "formula": step.formula, "place": place,

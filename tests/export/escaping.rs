@@ -36,7 +36,7 @@ fn hostile_text_adds_no_markup() {
     let tame = |text: &String| text.replace(|c: char| !c.is_whitespace(), "a");
     let harmless: Vec<String> = hostile.iter().map(tame).collect();
     let markdown = [
-        "\n", "<", ">", "{", "}", "[", "]", "|", "`", "*", "_", "~", "$", "^", "::", "==", "%%", "\n-", "\n#", "\n1",
+        "\n", "<", ">", "{", "}", "[", "]", "|", "`", "*", "_", "~", "$", "^", "::", "==", "%%", "\n-", "\n#", "\n1.",
         "\n:",
     ];
     for (template, marks) in

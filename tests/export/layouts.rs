@@ -34,6 +34,20 @@ fn the_guard_has_the_books_figures_in_5etools() {
 }
 
 #[test]
+fn a_recharge_is_tagged_for_5etools() {
+    assert_has(&Folder::with(&[REGENT]).prints("eval regent.ron --template 5etools"), "Cinder Storm {@recharge 5}");
+}
+
+#[test]
+fn advantage_on_initiative_is_stated_where_no_trait_explains_it() {
+    let folder = Folder::with(&[]);
+    let guard = "eval guard.ron --template markdown --set initiative_advantage=true";
+    assert_has(&folder.prints(guard), "It has advantage on initiative rolls.");
+    let alert = r#"--set entries=[(name:"Alert",section:Trait,text:"Initiative!")]"#;
+    assert!(!folder.prints(&format!("{guard} {alert}")).contains("advantage"));
+}
+
+#[test]
 fn no_format_drops_the_authors_words() {
     let folder = Folder::with(&[REGENT]);
     let words = [

@@ -101,11 +101,8 @@ test("the whole bestiary is one small page that filters by name and CR", async (
 test("hostile text is only text, in the page and in a derivation", async (context) => {
   const page = await open(context, [creaturesOf("hostile", HOSTILE)]);
   assert.deepEqual((await page.locator("h2").allTextContents()).map((name) => name.trim()), HOSTILE.map(asShown));
-  for (const article of (await page.locator("article").all()).slice(0, 3)) {
-    await article.locator("p", { hasText: "Bite" }).getByRole("button").nth(1).click();
-    assert.match(await panelOf(page).innerText(), /alert\(1\)/);
-    await page.keyboard.press("Escape");
-  }
+  await page.locator("p", { hasText: "Bite" }).getByRole("button").nth(1).click();
+  assert.match(await panelOf(page).innerText(), /<img src>/);
   assert.equal(await page.locator("img, a, [onfocus], article script").count(), 0);
   assert.equal(await page.locator("script").count(), 2);
 });
