@@ -97,6 +97,15 @@ fn the_authors_words_survive_line_breaks_and_rows_of_their_own() {
 }
 
 #[test]
+fn actions_are_told_from_traits_without_their_heading() {
+    let folder = folder_with(edited(WARDEN, &[("### Actions", "")]));
+    import(folder.path(), &[]);
+    let warden = evaluate(folder.path(), "out").remove(0);
+    let sections: Vec<_> = items(&warden["entries"]).iter().map(|entry| &entry["section"]).collect();
+    assert_eq!(sections, ["Trait", "Action", "Action"]);
+}
+
+#[test]
 fn a_finding_becomes_a_comment_and_the_figure_is_derived() {
     let folder = folder_with(edited(WARDEN, &[("39 (", "22 (")]));
     import(folder.path(), &[]);

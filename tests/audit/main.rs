@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod command;
+mod exported;
 mod findings;
 mod import;
 mod layouts;

@@ -7,7 +7,7 @@ use super::markup::{Line, Page};
 use super::passage::Passage;
 use super::pattern::{Pattern, is_minus};
 use super::prose;
-use crate::statblock::block::{Block, Section, Unread};
+use crate::statblock::block::{Block, Entry, Section, Unread};
 
 /// `Fire Breath (Recharge 5-6).`
 static PLAIN_NAME: Pattern = Pattern::new(concat!(
@@ -27,7 +27,7 @@ static NEGATIVE: Pattern = Pattern::new(r"^\m\d");
 /// Words that are often set in bold inside an entry.
 static NOT_A_NAME: Pattern = Pattern::new(concat!(
     r"(?i)^(?:hit|miss|hit or miss|(?:first |second |subsequent )?failures?(?: or success| by \d.*)?|success|trigger|response",
-    r"|at will|cantrips.*|\d.*(?:day|level).*|(?:melee|ranged).*attack.*|(?:weapon |spell )?attack(?: roll)?|[a-z]+ saving throw)[.:]?$",
+    r"|at will|cantrips.*|\d.*(?:day|level).*|(?:melee|ranged).*attack.*|(?:weapon |spell )?attack(?: roll)?|[a-z]+ saving throw|[0-9\m]+)[.:]?$",
 ));
 
 /// The end of a line that leaves its sentence open.
@@ -114,6 +114,14 @@ pub(super) fn read(block: &mut Block, page: &Page, title: &Line, lines: &[Line],
         }
     }
     open.close(block);
+}
+
+/// Where the heading `Actions` was lost, the actions start at the first attack.
+pub(super) fn restore_actions(entries: &mut [Entry]) {
+    if entries.iter().all(|entry| entry.section != Section::Action) {
+        let actions = entries.iter_mut().skip_while(|entry| entry.attacks.is_empty() && entry.name != "Multiattack");
+        actions.take_while(|entry| entry.section == Section::Trait).for_each(|entry| entry.section = Section::Action);
+    }
 }
 
 /// Whether a line of pasted text heads something that is no part of the block, such as a chapter.

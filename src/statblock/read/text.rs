@@ -230,5 +230,6 @@ pub(super) fn block(page: &Page, outline: &Outline, next: Option<&Outline>) -> B
     entries::read(&mut block, page, &frame, &asides, BLOCK_BYTES);
     let end = next.map_or(page.lines.len(), Outline::start);
     entries::read(&mut block, page, &frame, lines(outline.header.end..end), room);
+    entries::restore_actions(&mut block.entries);
     block
 }
