@@ -82,3 +82,7 @@ pub use value::{Dice, Roller};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingGuide;
+
+#[cfg(test)]
+#[path = "../tests/internal/mod.rs"]
+mod internal;

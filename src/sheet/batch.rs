@@ -263,3 +263,11 @@ impl fmt::Debug for BatchResults<'_> {
         f.debug_list().entries(self.rows()).finish()
     }
 }
+
+#[cfg(test)]
+impl Evaluator {
+    /// Whether every batch so far has run in lanes, with no row left to run alone.
+    pub(crate) fn has_stayed_in_lanes(&self) -> bool {
+        self.workers.iter().all(|worker| worker.narrow.is_none())
+    }
+}

@@ -95,6 +95,8 @@ impl fmt::Debug for Evaluator {
 pub(crate) struct Traced {
     pub(crate) values: Vec<Value>,
     pub(crate) trace: Trace,
+    #[cfg(test)]
+    pub(crate) spent: (u64, u64),
 }
 
 impl Sheet {
@@ -125,7 +127,12 @@ impl Sheet {
             }
             failure::report(instance, run.trace(), &failures)?;
         }
-        Ok(Traced { values, trace: run.into_trace() })
+        Ok(Traced {
+            values,
+            #[cfg(test)]
+            spent: run.spent(),
+            trace: run.into_trace(),
+        })
     }
 
     /// Evaluates one rule, or calls a function with `arguments` of its parameters' types, without running the `require`s.
@@ -170,5 +177,20 @@ impl Sheet {
             return Err(handle::foreign("instance").into());
         }
         Ok(Run::new(self.plain(), self.program(), &instance.inputs))
+    }
+}
+
+/// Each tape by itself, for the differential tests.
+#[cfg(test)]
+impl Evaluator {
+    pub(crate) fn on_plain_tape(&self, instance: &Instance) -> Result<Traced> {
+        self.sheet.trace(instance, &self.plan.wanted)
+    }
+
+    /// The results, and the steps and bytes spent. `None` if it gives up.
+    pub(crate) fn on_optimised_tape(&mut self, instance: &Instance) -> Option<(Results<'_>, (u64, u64))> {
+        self.plan.run(&mut self.machine, instance).then(|| {
+            (Results::borrowed(&self.sheet, &self.plan, Store::Registers(&self.machine)), self.machine.spent())
+        })
     }
 }

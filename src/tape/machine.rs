@@ -294,3 +294,11 @@ impl Machine<1> {
         self.words.as_flattened_mut()[..inputs.words.len()].copy_from_slice(&inputs.words);
     }
 }
+
+#[cfg(test)]
+impl Machine<1> {
+    /// The steps and bytes of the last evaluation.
+    pub(crate) fn spent(&self) -> (u64, u64) {
+        self.budget.spent_since(&Budget::FULL)
+    }
+}

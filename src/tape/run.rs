@@ -54,6 +54,11 @@ impl<'a> Run<'a> {
         &self.recorder.trace
     }
 
+    #[cfg(test)]
+    pub(crate) fn spent(&self) -> (u64, u64) {
+        self.machine.spent()
+    }
+
     pub(crate) fn into_trace(self) -> Trace {
         self.recorder.trace
     }

@@ -1,0 +1,9 @@
+//! Differential tests, which hold every way of evaluating to a naive oracle. They are compiled into the library's unit
+//! tests, since they look at each tape by itself: `cargo test --lib internal`.
+
+mod compare;
+mod generated;
+mod generator;
+mod oracle;
+mod shipped;
+mod shrink;
