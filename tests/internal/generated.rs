@@ -54,8 +54,10 @@ fn every_path_agrees_with_the_oracle() {
     for seed in first..first + count {
         // Now and then a batch fills its lanes and goes on to a second group.
         let program = generate(seed, if seed % 16 == 0 { 80 } else { 12 });
-        if std::env::var("SHOW").is_ok() { println!("{}\n{}", listing(&program), program.instances[0]); }
- match differential(&program, &mut tally) {
+        if std::env::var("SHOW").is_ok() {
+            println!("{}\n{}", listing(&program), program.instances[0]);
+        }
+        match differential(&program, &mut tally) {
             Ok(Ok(())) => {}
             Ok(Err(_)) if program.has_slips => refused += 1,
             Ok(Err(error)) => println!(

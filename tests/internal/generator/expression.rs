@@ -13,7 +13,8 @@ impl Generator {
             self.slips -= 1;
             return self.slip(ty, depth);
         }
-        let written = match self.random.below(20) {
+        let forms = if matches!(ty, Type::Int | Type::Num) { self.arithmetic_bias } else { 20 };
+        let written = match self.random.below(forms) {
             _ if depth == 0 => None,
             0..=1 => Some(self.conditional(ty, depth - 1, Self::exact)),
             2 => Some(self.match_on(ty, depth - 1)),
@@ -69,9 +70,13 @@ impl Generator {
     }
 
     fn leaf(&mut self, ty: &Type) -> String {
-        match self.some_name(|other| other == ty).filter(|_| self.random.percent(80)) {
-            Some((name, _)) => name,
-            None => self.constant(ty),
+        match (self.some_name(|other| other == ty), self.random.below(20), ty) {
+            (_, 0..=3, _) => self.constant(ty),
+            (_, 4..=11, Type::Bool) => format!("({} < {})", self.leaf(&Type::Int), self.random.between(-2, 6)),
+            (_, 4..=9, Type::Num) => format!("({} / {})", self.leaf(&Type::Int), self.random.between(1, 5)),
+            (Some((name, _)), ..) => name,
+            (None, 4..=16, _) if self.inputs.len() < 12 => self.new_input(ty.clone(), false),
+            _ => self.constant(ty),
         }
     }
 
@@ -124,14 +129,18 @@ impl Generator {
         format!("({arms}{last})")
     }
 
-    fn block(&mut self, ty: &Type, depth: usize) -> String {
+    pub(super) fn block(&mut self, ty: &Type, depth: usize) -> String {
         let (mark, mut bindings) = (self.names.len(), String::new());
         for _ in 0..=self.random.below(2) {
             let bound = if self.random.percent(50) { ty.clone() } else { self.some_type() };
             let definition = self.definition(&bound, depth, ":");
             bindings += &format!("let {}{definition}; ", self.bind(bound));
         }
-        let body = self.exact(ty, depth + usize::from(depth == 0));
+        // A name that only a branch reads stays lazy.
+        let body = match self.names.last().cloned().filter(|(_, bound)| bound == ty && self.random.percent(60)) {
+            Some((name, _)) => format!("if {} then {name} else {}", self.exact(&Type::Bool, 0), self.exact(ty, depth)),
+            None => self.exact(ty, depth.max(1)),
+        };
         self.names.truncate(mark);
         format!("({{ {bindings}{body} }})")
     }
@@ -148,7 +157,11 @@ impl Generator {
     fn call(&mut self, ty: &Type, depth: usize) -> Option<String> {
         let suitable = self.functions.iter().filter(|function| function.result == *ty).cloned().collect();
         let function = self.random.pick_any(suitable)?;
-        Some(format!("{}({})", function.name, commas(function.parameters.iter().map(|ty| self.fitting(ty, depth)))))
+        let is_twice = self.random.percent(40);
+        let mut call =
+            || format!("{}({})", function.name, commas(function.parameters.iter().map(|ty| self.fitting(ty, depth))));
+        // The second call must not disturb the first one's result.
+        Some(if is_twice { format!("[{}, {}][{}]", call(), call(), self.random.below(2)) } else { call() })
     }
 
     fn field_of(&mut self, ty: &Type, depth: usize) -> Option<String> {
@@ -199,7 +212,7 @@ impl Generator {
         }
         let mark = self.names.len();
         let clauses: String = (0..self.random.pick(&[1, 1, 1, 2])).map(|_| self.clauses(None, depth / 2).1).collect();
-        let item = write(self, item, depth.max(1));
+        let item = if self.random.percent(25) { self.block(item, depth) } else { write(self, item, depth.max(1)) };
         self.names.truncate(mark);
         format!("[{item}{clauses}]")
     }

@@ -26,6 +26,7 @@ impl Generator {
                 self.random.pick(&[low, high].map(|end| if end == ANY.0 || end == ANY.1 { 0 } else { end }))
             }
             1 => self.random.between(0, 3),
+            2 => self.random.between(-6, 9),
             _ => self.random.between(-12, 24),
         };
         number.clamp(low, high)

@@ -41,11 +41,13 @@ struct Generator {
     /// The chance in a hundred of an extreme number, or of an operation left unguarded.
     daring: usize,
     keeps_to_words: bool,
+    /// The larger it is, the more of a number's formula is arithmetic.
+    arithmetic_bias: usize,
     /// The mistakes still to be made.
     slips: usize,
     named: Vec<Named>,
     inputs: Vec<Field>,
-    /// The values in reach, innermost last.
+    /// The rules and locals in reach, innermost last.
     names: Vec<(String, Type)>,
     functions: Vec<Function>,
     serial: usize,
@@ -63,6 +65,7 @@ pub(crate) fn generate(seed: u64, instances: usize) -> Generated {
     let mut generator = Generator {
         daring: random.pick(&[0, 0, 2, 5, 15, 40]),
         keeps_to_words: random.percent(50),
+        arithmetic_bias: random.pick(&[20, 30, 80]),
         slips,
         random,
         named: Vec::new(),
@@ -74,13 +77,23 @@ pub(crate) fn generate(seed: u64, instances: usize) -> Generated {
         data: Vec::new(),
     };
     (0..generator.random.between(1, 4)).for_each(|_| generator.declare_type());
-    (0..generator.random.between(3, 7)).for_each(|_| generator.declare_input());
+    generator.new_input(Type::Int, true);
+    for _ in 0..generator.random.between(1, 4) {
+        let ty = generator.new_type(2);
+        generator.new_input(ty, true);
+    }
     let mut layers = [Vec::new(), Vec::new(), Vec::new()];
+    // No default has read the last input, so its override may read any other.
+    if let Some(last) = generator.inputs.pop() {
+        generator.override_value(&last.name, &last.ty, &mut layers);
+        generator.inputs.push(last);
+    }
     (0..generator.random.between(1, 5)).for_each(|_| generator.declare_rule(&mut layers));
     let outputs: Vec<String> = (0..generator.random.between(2, 4)).map(|_| generator.declare_output()).collect();
     layers[1].extend(generator.extend_table());
 
-    let some = generator.names.iter().filter(|_| generator.random.percent(30)).map(|(name, _)| name.clone()).collect();
+    let names = generator.inputs.iter().map(|input| &input.name).chain(generator.names.iter().map(|(name, _)| name));
+    let some = names.filter(|_| generator.random.percent(25)).cloned().collect();
     let mut requests = vec![outputs.clone(), some];
     requests.extend(outputs.into_iter().map(|output| vec![output]));
     let inputs = generator.inputs.clone();
@@ -149,24 +162,29 @@ impl Generator {
     /// A name in reach whose type suits, as often as not the innermost.
     fn some_name(&mut self, suits: impl Fn(&Type) -> bool) -> Option<(String, Type)> {
         let is_hidden = |at: usize| self.names[at + 1..].iter().any(|(later, _)| *later == self.names[at].0);
-        let suitable: Vec<usize> =
-            (0..self.names.len()).filter(|&at| suits(&self.names[at].1) && !is_hidden(at)).collect();
-        let at = if self.random.percent(35) { suitable.last().copied() } else { self.random.pick_any(suitable) };
-        at.map(|at| self.names[at].clone())
+        let others =
+            (0..self.names.len()).filter(|&at| !is_hidden(at)).map(|at| (&self.names[at].0, &self.names[at].1));
+        let inputs = self.inputs.iter().map(|input| (&input.name, &input.ty));
+        let mut suitable: Vec<(&String, &Type)> = inputs.chain(others).filter(|(_, ty)| suits(ty)).collect();
+        let chosen = if self.random.percent(35) { suitable.pop() } else { self.random.pick_any(suitable) };
+        chosen.map(|(name, ty)| (name.clone(), ty.clone()))
     }
 
-    fn declare_input(&mut self) {
-        let ty = if self.inputs.is_empty() { Type::Int } else { self.new_type(2) };
-        let (name, domain) = (self.new_name("in"), self.tight_domain());
+    /// A formula may declare an input for itself as it goes, but one whose default reads nothing.
+    fn new_input(&mut self, ty: Type, may_read: bool) -> String {
+        let domain = self.tight_domain();
         let default = match self.random.below(10) {
             0..=1 => format!(" = {}", self.literal(&ty, domain, Notation::Rules)),
             // The checker holds a literal to the domain, and a block is never one.
-            2 => format!(" = {{ let default = {}; default }}", self.exact(&ty, 2)),
+            2..=3 if may_read && !self.inputs.is_empty() => {
+                format!(" = {{ let default = {}; default }}", self.exact(&ty, 2))
+            }
             _ => String::new(),
         };
+        let name = self.new_name("in");
         self.declarations.push(format!("input {name}: {}{default}", self.show(&ty, domain)));
         self.inputs.push(Field { name: name.clone(), ty: ty.clone(), domain, has_default: !default.is_empty() });
-        self.names.push((name, ty));
+        name
     }
 
     /// Declares a rule, and overrides it in some of the `layers`.
@@ -194,12 +212,6 @@ impl Generator {
         };
         self.override_value(&name, &ty, layers);
         self.names.push((name, ty));
-        if self.random.percent(30) && !layers.iter().flatten().any(|line| line.starts_with("override in1 ")) {
-            // Every other input's default may read the first, so its override reads nothing else.
-            let others = (std::mem::take(&mut self.names), std::mem::take(&mut self.functions));
-            self.override_value("in1", &Type::Int, layers);
-            (self.names, self.functions) = others;
-        }
     }
 
     fn override_value(&mut self, name: &str, ty: &Type, layers: &mut [Vec<String>]) {
@@ -220,13 +232,13 @@ impl Generator {
             let domain = self.loose_domain();
             format!("{name}: {}", self.show(ty, domain))
         }));
-        let definition = if self.random.percent(25) {
+        let definition = if self.random.percent(35) {
             // Too heavy to inline, and as cheap to run.
             let ballast = commas((0..300).map(|_| "0".to_owned()));
             format!(
                 " -> {} = {{ let ballast = [{ballast}]; {} }}",
                 self.show(&result, ANY),
-                self.fitting(&result, depth)
+                if self.random.percent(50) { self.block(&result, depth) } else { self.fitting(&result, depth) }
             )
         } else {
             self.definition(&result, depth, " ->")

@@ -6,7 +6,8 @@ use super::{Generator, commas};
 impl Generator {
     pub(super) fn operation(&mut self, ty: &Type, depth: usize) -> Option<String> {
         Some(match ty {
-            Type::Int if self.random.percent(45) => self.integer_of(depth),
+            Type::Int if self.random.percent(20) => self.range_probe(depth),
+            Type::Int if self.random.percent(40) => self.integer_of(depth),
             Type::Int | Type::Num | Type::Real => self.arithmetic(ty, depth),
             Type::Bool => self.truth(depth),
             Type::Text => self.text_of(depth),
@@ -78,17 +79,23 @@ impl Generator {
             // A bonus for a member of a set, and a product in a sum, are each fused into one instruction.
             (0..=1, Type::Int) => {
                 let case = self.plain_type();
-                let (member, set) = (self.exact(&case, 0), self.exact(&case.set(), 0));
-                let (bonus, otherwise) = (self.exact(ty, depth / 2), self.random.pick(&[0, 0, 0, 1]));
+                let member = if self.random.percent(70) { self.constant(&case) } else { self.exact(&case, 0) };
+                let set = self.exact(&case.set(), 0);
+                let (bonus, otherwise) = (self.exact(ty, depth / 2), self.random.pick(&[0, 0, 1]));
                 format!("({} + (if {member} in {set} then {bonus} else {otherwise}))", self.exact(ty, depth))
             }
-            (5, _) => format!("({} % {})", self.exact(ty, depth), self.divisor(depth)),
+            (5 | 12, _) => format!("({} % {})", self.exact(ty, depth), self.divisor(depth)),
             (6, _) => format!("{}{})", self.random.pick(&["abs(", "(-"]), self.exact(ty, depth)),
             (7, _) => match self.random.below(3) {
                 0 => format!("{}({}, {})", self.extreme(), commas(self.pair(ty, depth)), self.exact(ty, 0)),
                 _ => format!("{}({})", self.extreme(), commas(self.pair(ty, depth))),
             },
-            (8, _) if self.is_daring() => format!("clamp({}, {})", commas(self.pair(ty, depth)), self.exact(ty, depth)),
+            (13, _) => format!(
+                "clamp({}, min({}, 3), max({}, 1))",
+                self.exact(ty, depth),
+                self.exact(ty, 0),
+                self.exact(&Type::Int, 0)
+            ),
             (8, _) => format!(
                 "clamp({}, {}, {})",
                 self.exact(ty, depth),
@@ -110,6 +117,18 @@ impl Generator {
                 format!("({a} {} {b})", self.random.pick(&["+", "+", "-", "-", "*"]))
             }
         }
+    }
+
+    /// An integer that shows whether the optimiser is right about the least and the greatest that another can be.
+    fn range_probe(&mut self, depth: usize) -> String {
+        let (low, high) = (self.random.between(-9, 2), self.random.between(2, 9));
+        let probed = if self.random.percent(50) { self.arithmetic(&Type::Int, depth) } else { self.integer_of(depth) };
+        if self.random.percent(25) {
+            let [from, to] = [low - self.random.pick(&[0, 0, 1]), high + self.random.pick(&[0, 0, 1])];
+            return format!("({{ let bounded: Int in {low}..={high} = clamp({probed}, {from}, {to}); bounded }})");
+        }
+        let test = self.random.pick(&["<", "<=", ">", ">=", "=="]);
+        format!("({{ let probed = {probed}; sum([if probed {test} bound then 1 else 0 for bound in -9..=12]) }})")
     }
 
     fn extreme(&mut self) -> &'static str {

@@ -127,7 +127,7 @@ impl Generator {
 
     /// The domain of an input or of data, which is always met.
     pub(super) fn tight_domain(&mut self) -> Domain {
-        let (low, high) = (self.random.between(-12, 4), self.random.between(4, 30));
+        let (low, high) = (self.random.between(-9, 2), self.random.between(2, 12));
         match self.random.below(12) {
             0..=1 => ANY,
             2 => self.random.pick(&[(low, i64::MAX), (i64::MIN, high), (high, high), (0, 1), (low - 9, low)]),
@@ -153,7 +153,7 @@ impl Generator {
         let name = format!("Type{letter}");
         // The sizes at which sets stop being words, maps stop being spread, and lists stop being unrolled.
         let sizes: &[usize] =
-            if self.random.percent(88) { &[1, 2, 3, 3, 4, 6] } else { &[8, 9, 32, 33, 63, 64, 65, 130] };
+            if self.random.percent(85) { &[1, 2, 3, 3, 4, 6] } else { &[8, 9, 32, 33, 63, 64, 64, 65, 130] };
         let mut cases: Vec<(String, Vec<Field>)> =
             (0..self.random.pick(sizes)).map(|case| (format!("{letter}{case}"), Vec::new())).collect();
         let mut named = Named { name: name.clone(), ..Named::default() };
