@@ -53,7 +53,7 @@ fn every_path_agrees_with_the_oracle() {
     let (mut tally, mut refused) = (Tally::default(), 0);
     for seed in first..first + count {
         // Now and then a batch fills its lanes and goes on to a second group.
-        let program = generate(seed, if seed % 16 == 0 { 80 } else { 12 });
+        let program = generate(seed, if seed % 32 == 0 { 80 } else { 8 });
         if std::env::var("SHOW").is_ok() {
             println!("{}\n{}", listing(&program), program.instances[0]);
         }

@@ -154,7 +154,7 @@ impl Generator {
         format!("{separator} {} = {}", self.show(ty, domain), self.fitting(ty, depth))
     }
 
-    fn call(&mut self, ty: &Type, depth: usize) -> Option<String> {
+    pub(super) fn call(&mut self, ty: &Type, depth: usize) -> Option<String> {
         let suitable = self.functions.iter().filter(|function| function.result == *ty).cloned().collect();
         let function = self.random.pick_any(suitable)?;
         let is_twice = self.random.percent(40);

@@ -4,6 +4,7 @@
 //! it keeps to the types that the optimiser holds in machine words.
 
 mod expression;
+mod idiom;
 mod literal;
 mod operation;
 mod pattern;
@@ -89,7 +90,7 @@ pub(crate) fn generate(seed: u64, instances: usize) -> Generated {
         generator.inputs.push(last);
     }
     (0..generator.random.between(1, 5)).for_each(|_| generator.declare_rule(&mut layers));
-    let outputs: Vec<String> = (0..generator.random.between(2, 4)).map(|_| generator.declare_output()).collect();
+    let outputs: Vec<String> = (0..generator.random.between(3, 5)).map(|_| generator.declare_output()).collect();
     layers[1].extend(generator.extend_table());
 
     let names = generator.inputs.iter().map(|input| &input.name).chain(generator.names.iter().map(|(name, _)| name));
@@ -226,7 +227,9 @@ impl Generator {
 
     fn declare_function(&mut self, result: Type, depth: usize, layers: &mut [Vec<String>]) {
         let (name, mark) = (self.new_name("fun"), self.names.len());
-        let parameters: Vec<Type> = (0..self.random.pick(&[0, 1, 1, 2, 3])).map(|_| self.some_type()).collect();
+        let count = self.random.pick(&[0, 1, 1, 2, 3]);
+        let parameters: Vec<Type> =
+            (0..count).map(|_| if self.random.percent(40) { result.clone() } else { self.some_type() }).collect();
         let names: Vec<String> = parameters.iter().map(|ty| self.bind_new(ty.clone())).collect();
         let typed = commas(names.iter().zip(&parameters).map(|(name, ty)| {
             let domain = self.loose_domain();
@@ -255,10 +258,17 @@ impl Generator {
     }
 
     fn declare_output(&mut self) -> String {
-        let results = self.functions.iter().map(|function| function.result.clone()).collect();
-        let ty = self.random.pick_any(results).filter(|_| self.random.percent(30)).unwrap_or_else(|| self.some_type());
         let depth = self.random.between(2, 4) as usize;
-        let (name, definition) = (self.new_name("out"), self.definition(&ty, depth, ":"));
+        let results = self.functions.iter().map(|function| function.result.clone()).collect();
+        let (ty, definition) = match (self.random.below(10), self.random.pick_any(results)) {
+            (0..=2, Some(ty)) => (ty.clone(), format!(" = {}", self.call(&ty, 1).unwrap())),
+            (3..=5, _) => (Type::Int, format!(" = {}", self.idiom(depth - 2))),
+            _ => {
+                let ty = self.some_type();
+                (ty.clone(), self.definition(&ty, depth, ":"))
+            }
+        };
+        let name = self.new_name("out");
         self.declarations.push(format!("output {name}{definition}"));
         self.names.push((name.clone(), ty));
         name

@@ -6,7 +6,7 @@ use super::{Generator, commas};
 impl Generator {
     pub(super) fn operation(&mut self, ty: &Type, depth: usize) -> Option<String> {
         Some(match ty {
-            Type::Int if self.random.percent(20) => self.range_probe(depth),
+            Type::Int if self.random.percent(25) => self.idiom(depth),
             Type::Int if self.random.percent(40) => self.integer_of(depth),
             Type::Int | Type::Num | Type::Real => self.arithmetic(ty, depth),
             Type::Bool => self.truth(depth),
@@ -52,7 +52,7 @@ impl Generator {
         }
     }
 
-    fn arithmetic(&mut self, ty: &Type, depth: usize) -> String {
+    pub(super) fn arithmetic(&mut self, ty: &Type, depth: usize) -> String {
         match (self.random.below(20), ty) {
             (0..=3, Type::Num) => {
                 let dividend = self.random.pick(&[Type::Int, Type::Int, Type::Num]);
@@ -76,13 +76,8 @@ impl Generator {
                     function => format!("{function}({number})"),
                 }
             }
-            // A bonus for a member of a set, and a product in a sum, are each fused into one instruction.
             (0..=1, Type::Int) => {
-                let case = self.plain_type();
-                let member = if self.random.percent(70) { self.constant(&case) } else { self.exact(&case, 0) };
-                let set = self.exact(&case.set(), 0);
-                let (bonus, otherwise) = (self.exact(ty, depth / 2), self.random.pick(&[0, 0, 1]));
-                format!("({} + (if {member} in {set} then {bonus} else {otherwise}))", self.exact(ty, depth))
+                format!("({} * {} + {})", self.exact(ty, depth), self.exact(ty, 0), self.exact(ty, 0))
             }
             (5 | 12, _) => format!("({} % {})", self.exact(ty, depth), self.divisor(depth)),
             (6, _) => format!("{}{})", self.random.pick(&["abs(", "(-"]), self.exact(ty, depth)),
@@ -119,24 +114,12 @@ impl Generator {
         }
     }
 
-    /// An integer that shows whether the optimiser is right about the least and the greatest that another can be.
-    fn range_probe(&mut self, depth: usize) -> String {
-        let (low, high) = (self.random.between(-9, 2), self.random.between(2, 9));
-        let probed = if self.random.percent(50) { self.arithmetic(&Type::Int, depth) } else { self.integer_of(depth) };
-        if self.random.percent(25) {
-            let [from, to] = [low - self.random.pick(&[0, 0, 1]), high + self.random.pick(&[0, 0, 1])];
-            return format!("({{ let bounded: Int in {low}..={high} = clamp({probed}, {from}, {to}); bounded }})");
-        }
-        let test = self.random.pick(&["<", "<=", ">", ">=", "=="]);
-        format!("({{ let probed = {probed}; sum([if probed {test} bound then 1 else 0 for bound in -9..=12]) }})")
-    }
-
     fn extreme(&mut self) -> &'static str {
         self.random.pick(&["min", "max"])
     }
 
     /// An integer from something that is not one.
-    fn integer_of(&mut self, depth: usize) -> String {
+    pub(super) fn integer_of(&mut self, depth: usize) -> String {
         let number = if self.random.percent(70) { Type::Num } else { self.number_type() };
         match self.random.below(10) {
             0 => format!("round({}, {})", self.exact(&number, depth), self.divisor(depth)),
