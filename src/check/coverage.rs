@@ -10,6 +10,9 @@ use crate::value::{Kind, Num, Type, Types, Value};
 /// The patterns that all of a sheet's proofs may visit.
 pub(super) const FUEL: usize = 20_000_000;
 
+/// What it costs to list one way in which a value can start.
+const START: usize = 16;
+
 pub(super) enum Coverage {
     Complete,
     Misses(Vec<String>),
@@ -87,7 +90,7 @@ impl<'a> Prover<'a> {
         }
         let samples = samples(heads.iter().map(|(head, _)| *head), ty);
         let mut starts = self.empty_starts(ty, &samples, heads.iter().all(|(head, _)| head.matches_anything()));
-        self.burn(starts.len())?;
+        self.burn(START * starts.len())?;
         for (head, rest) in heads {
             let (allowed, parts): (_, Vec<&Pattern>) = match head {
                 Pattern::None | Pattern::Equal(Value::Bool(false)) => (0..1, Vec::new()),

@@ -2,6 +2,7 @@
 
 use super::{Checker, ExprId, ExprKind};
 use crate::diagnostic::Diagnostic;
+use crate::limits::{STEPS, grouped};
 use crate::syntax::ast;
 use crate::value::ops::{self, CollectionOp, NumberOp, Op};
 use crate::value::{Declared, Value};
@@ -26,7 +27,13 @@ impl Checker<'_> {
 
     /// The value of a default, if it is a literal.
     pub(super) fn default(&mut self, expr: ExprId, declared: &Declared) -> Option<Value> {
-        let value = self.literal(expr).filter(|value| self.budget.work(value.size()).is_ok())?;
+        let value = self.literal(expr)?;
+        if self.budget.work(value.size()).is_err() {
+            let message = format!("this sheet's defaults are past the limit of {} values", grouped(STEPS));
+            let error = Diagnostic::new("limit", message).label(&self.program[expr].span, "the limit is reached here");
+            self.errors.push(error.help("give smaller defaults"));
+            return None;
+        }
         if let Some((_, bounds)) = declared.domain.breach(&value) {
             let error = Diagnostic::new("out_of_domain", format!("this default must be {}", bounds.in_words()));
             let error = error.label(&self.program[expr].span, "outside the domain").label(&bounds.span, "the domain");

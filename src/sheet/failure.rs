@@ -1,5 +1,6 @@
 //! Words a failed evaluation: what went wrong, in which formula, and because of which data.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 
 use super::Instance;
@@ -14,16 +15,18 @@ use crate::value::{Fault, Part, Type, Typed};
 
 /// The most places in the data that one error points at.
 const DATA_LABELS: usize = 4;
-/// The most parts of the data from which those are chosen.
-const DATA_PARTS: usize = 64;
+/// Finding a place may take a pass over the data file. All the errors of an evaluation pass over no more than this.
+const SEARCHED_BYTES: usize = 4 * limits::FILE_BYTES;
 
 pub(super) fn report(instance: &Instance, trace: &Trace, failures: &[Failure]) -> Result<()> {
     if failures.is_empty() {
         return Ok(());
     }
     let (places, mut errors, mut seen) = (Places::new(instance), Errors::default(), HashSet::new());
+    let searches = Cell::new(SEARCHED_BYTES / instance.source().map_or(1, |source| source.text().len().max(1)));
     for (count, failure) in failures.iter().enumerate() {
-        let scene = Scene { instance, program: instance.sheet.program(), trace, places: &places, failure };
+        let scene =
+            Scene { instance, program: instance.sheet.program(), trace, places: &places, searches: &searches, failure };
         if count >= limits::REPORTED_ERRORS {
             errors.push_with(|| scene.diagnostic());
             continue;
@@ -45,6 +48,8 @@ struct Scene<'a> {
     program: &'a Program,
     trace: &'a Trace,
     places: &'a Places<'a>,
+    /// How many more places may be looked for.
+    searches: &'a Cell<usize>,
     failure: &'a Failure,
 }
 
@@ -256,9 +261,8 @@ impl Scene<'_> {
         };
         let labels: Vec<(Span, &str)> = behind
             .iter()
-            .take(DATA_PARTS)
             .filter(|part| !is_part_of_another(part))
-            .filter_map(|(input, path)| Some((self.places.find(*input, path)?, name(*input))))
+            .filter_map(|(input, path)| Some((self.place(*input, path)?, name(*input))))
             .take(DATA_LABELS)
             .collect();
         match &self.places.file {
@@ -287,7 +291,12 @@ impl Scene<'_> {
     fn map_from_data(&self) -> Option<Span> {
         let map = self.child(0).filter(|_| self.failure.fault == Fault::MissingKey)?;
         let (input, path) = Focus::new(map, &[]).maker(self.program, self.trace).input(self.program, self.trace)?;
-        self.places.find(input, &path)
+        self.place(input, &path)
+    }
+
+    fn place(&self, input: usize, path: &[Part]) -> Option<Span> {
+        self.searches.set(self.searches.get().checked_sub(1)?);
+        self.places.find(input, path)
     }
 
     fn in_require(&self) -> bool {

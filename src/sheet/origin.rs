@@ -11,8 +11,10 @@ use crate::tape::{StepId, Trace};
 use crate::value::ops::{CollectionOp, Op};
 use crate::value::{Part, Type, Value};
 
-/// A search for the data behind a value looks no further than this.
+/// A search for the data behind a value visits no more steps than this, passes over no more, and finds no more parts.
 const SEARCHED_STEPS: usize = 10_000;
+const PASSED_STEPS: usize = 200_000;
+const FOUND_PARTS: usize = 64;
 
 /// A part of a step's value. The path is backwards: its last step is taken first.
 #[derive(Clone, Debug)]
@@ -107,9 +109,12 @@ pub(super) fn data_behind(
     let program = instance.sheet.program();
     let mut waiting: VecDeque<Focus> =
         steps.into_iter().take(SEARCHED_STEPS).map(|step| Focus::new(step, &[])).collect();
-    let (mut seen, mut found) = (HashSet::new(), Vec::new());
+    let (mut seen, mut found, mut passed) = (HashSet::new(), Vec::new(), 0);
     for _ in 0..SEARCHED_STEPS {
-        let Some(focus) = waiting.pop_front() else { break };
+        let Some(focus) = waiting.pop_front().filter(|_| passed < PASSED_STEPS && found.len() < FOUND_PARTS) else {
+            break;
+        };
+        passed += focus.path.len() + trace.children(focus.step).count();
         let input = focus.input(program, trace).filter(|input| instance.is_given(input.0) && !found.contains(input));
         found.extend(input.or_else(|| match program[trace[focus.step].expr].kind {
             ExprKind::Given(input) => {

@@ -5,6 +5,8 @@ use std::fmt::{self, Write};
 use super::{Kind, Named, Type, Types, Value};
 use crate::diagnostic::wording;
 
+const BRIEF_BYTES: usize = 80;
+
 /// A value with what it takes to print it. It displays bare (`1/8`, `2d6`); the alternate form `{:#}` is RON (`"1/8"`).
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Typed<'a> {
@@ -30,18 +32,22 @@ impl Types {
 impl<'a> Typed<'a> {
     /// `None` for a value without parts or a name: a number, text, dice, a truth or `none`.
     pub(crate) fn contents(self) -> Option<Contents<'a>> {
+        self.first_contents(usize::MAX)
+    }
+
+    fn first_contents(self, most: usize) -> Option<Contents<'a>> {
         let Self { types, value, .. } = self;
-        let tag = value.tag()? as usize;
+        let (tag, items) = (value.tag()? as usize, value.items().iter().take(most));
         Some(match self.ty.present() {
             Type::List(item) | Type::Set(item) => {
-                Contents::Items(value.items().iter().map(|value| types.typed(item, value)).collect())
+                Contents::Items(items.map(|value| types.typed(item, value)).collect())
             }
             Type::Map(key, item) => Contents::Entries(
-                value.entries().iter().map(|[k, v]| (types.typed(key, k), types.typed(item, v))).collect(),
+                value.entries().iter().take(most).map(|[k, v]| (types.typed(key, k), types.typed(item, v))).collect(),
             ),
             ty => match types.named(ty)? {
                 Named { kind: Kind::Record, fields, .. } => {
-                    let fields = fields.all.iter().zip(value.items());
+                    let fields = fields.all.iter().zip(items);
                     Contents::Fields(
                         fields
                             .map(|(field, value)| (field.name.text(), types.typed(&field.declared.ty, value)))
@@ -52,11 +58,7 @@ impl<'a> Typed<'a> {
                     let case = named.cases().get(tag)?;
                     Contents::Case(
                         &case.name,
-                        case.payload
-                            .iter()
-                            .zip(value.items())
-                            .map(|(part, value)| types.typed(&part.ty, value))
-                            .collect(),
+                        case.payload.iter().zip(items).map(|(part, value)| types.typed(&part.ty, value)).collect(),
                     )
                 }
             },
@@ -65,8 +67,8 @@ impl<'a> Typed<'a> {
 
     /// The value as a formula would write it, cut to fit in a message.
     pub(crate) fn brief(self) -> String {
-        let mut text = Capped { text: String::new(), room: 80 };
-        let cut = self.write(&mut text, Style::Nested).is_err();
+        let mut text = Capped { text: String::new(), room: BRIEF_BYTES };
+        let cut = self.write(&mut text, Style::Brief).is_err();
         text.text + if cut { "…" } else { "" }
     }
 
@@ -77,8 +79,8 @@ impl<'a> Typed<'a> {
     }
 
     fn write(self, out: &mut dyn Write, style: Style) -> fmt::Result {
-        let inner = if style.is_ron() { style } else { Style::Nested };
-        match self.contents() {
+        let inner = if style == Style::Bare { Style::Nested } else { style };
+        match self.first_contents(if style == Style::Brief { BRIEF_BYTES } else { usize::MAX }) {
             None => write_scalar(out, self.value, style),
             Some(Contents::Items(items)) => separated(out, "[]", items, |out, item| item.write(out, inner)),
             Some(Contents::Entries(entries)) => separated(out, "{}", entries, |out, (key, value)| {
@@ -114,6 +116,8 @@ enum Style {
     Bare,
     /// Bare, but for quotes around text.
     Nested,
+    /// The same, and sure to be cut short.
+    Brief,
     Ron,
     /// RON, less the fields of records that hold their defaults.
     Data,
