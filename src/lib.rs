@@ -27,8 +27,7 @@
     not(feature = "lsp"),
     allow(dead_code, unused_imports, reason = "the command line and the editor use more of each stage")
 )]
-#![allow(dead_code, reason = "parts of the checked program wait for the tools that read them")]
-#![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+#![cfg_attr(not(any(test, fuzzing)), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 // The pipeline, in order. Each stage imports only from the groups above it.
 mod limits;
@@ -78,6 +77,10 @@ pub use lock::LockReport;
 pub use project::Project;
 pub use sheet::{Batch, BatchResults, Evaluator, Input, Instance, Output, Results, Scalar, Sheet};
 pub use value::{Dice, Roller};
+
+#[cfg(fuzzing)]
+#[path = "../tests/fuzz/targets/entry.rs"]
+pub mod fuzzing;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]

@@ -54,18 +54,11 @@ fn every_path_agrees_with_the_oracle() {
     for seed in first..first + count {
         // Now and then a batch fills its lanes and goes on to a second group.
         let program = generate(seed, if seed % 32 == 0 { 80 } else { 8 });
-        if std::env::var("SHOW").is_ok() {
-            println!("{}\n{}", listing(&program), program.instances[0]);
-        }
         match differential(&program, &mut tally) {
             Ok(Ok(())) => {}
             Ok(Err(_)) if program.has_slips => refused += 1,
-            Ok(Err(error)) => println!(
-                "REFUSED seed {seed} {:?} {:?}",
-                error.diagnostics()[0].message(),
-                error.diagnostics()[0].labels().iter().map(|l| l.span.text()).collect::<Vec<_>>()
-            ),
-            Err(_) => println!("FAULT seed {seed} shows a fault. Cut down:\n{}", smallest_report(program)),
+            Ok(Err(error)) => panic!("seed {seed} is well typed, yet refused: {error}\n{}", listing(&program)),
+            Err(_) => panic!("seed {seed} shows a fault. Cut down:\n{}", smallest_report(program)),
         }
     }
     let Tally { cases, abandoned, answered, optimised, in_lanes, errors, forms } = &tally;

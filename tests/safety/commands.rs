@@ -70,7 +70,9 @@ fn project(text: &str) -> Pack {
 
 #[track_caller]
 fn assert_harmless(command: &str, printed: &str) {
-    let drives = |character: char| (character.is_control() && character != '\n') || CONTROLS.contains(character) && !character.is_ascii();
+    let drives = |character: char| {
+        (character.is_control() && character != '\n') || CONTROLS.contains(character) && !character.is_ascii()
+    };
     // CSV ends its rows as its standard says.
     assert!(!printed.replace("\r\n", "\n").contains(drives), "{command}: {printed:?}");
 }
@@ -90,7 +92,8 @@ fn json_and_ron_keep_the_text_that_they_escape() {
     let name = format!("{CONTROLS}\n\"}}}}|=<b>\\");
     let pack = Pack::new("input name: Text").data(&format!("name: {name:?}"));
     for command in ["eval s.ron --format json", "eval s.ron --format ron | rulec eval - --format json"] {
-        let printed: serde_json::Value = serde_json::from_str(pack.run(&format!("rulec {command}")).succeeds()).unwrap();
+        let printed: serde_json::Value =
+            serde_json::from_str(pack.run(&format!("rulec {command}")).succeeds()).unwrap();
         assert_eq!(printed["name"], name);
     }
 }
@@ -143,7 +146,9 @@ fn a_full_disk_is_an_error_and_a_closed_pipe_is_not() {
 /// Every file under a folder.
 fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files(&path) } else { [(path.clone(), fs::read(path).unwrap())].into() }).collect()
+    entries
+        .flat_map(|path| if path.is_dir() { files(&path) } else { [(path.clone(), fs::read(path).unwrap())].into() })
+        .collect()
 }
 
 #[test]
@@ -183,7 +188,15 @@ fn an_output_never_replaces_an_input() {
         pack.run(&format!("rulec {command} --with house.rules -o {input}")).refuses("rulec::overwrites_input");
         assert!(files(&pack.path("")) == before, "{command} -o {input}");
     };
-    for input in ["data/s.ron", "rules/../data/s.ron", "alias.ron", "rules/s.rules", "rules/part.rules", "data/t.ron", "house.rules"] {
+    for input in [
+        "data/s.ron",
+        "rules/../data/s.ron",
+        "alias.ron",
+        "rules/s.rules",
+        "rules/part.rules",
+        "data/t.ron",
+        "house.rules",
+    ] {
         refuses("eval s.ron", input);
         refuses("table s.ron --vary n=1..=2 --show x", input);
     }

@@ -56,7 +56,7 @@ fn a_full_file_of_mistakes() {
         ("xs: [", "1 ", "comma is missing"),
         ("xs: [", "[]", "comma is missing"),
         ("xs: [", "1\n", "comma"),
-("xs: [", ",", "rulec::data_syntax"),
+        ("xs: [", ",", "rulec::data_syntax"),
         ("xs: [", "@", "rulec::data_syntax"),
         ("xs: [", "1-", "rulec::data_syntax"),
         ("xs: [", "1/2,", "needs quotes"),

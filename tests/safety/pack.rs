@@ -40,7 +40,7 @@ impl Pack {
         let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_rulec")).parent().unwrap();
         let Output { status, stdout, stderr } = Command::new("sh")
             .args(["-c", &format!("ulimit -v 1048576; {line}")])
-.env_remove("RUST_BACKTRACE")
+            .env_remove("RUST_BACKTRACE")
             .env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()))
             // The cap is on address space, of which glibc would reserve 64 MiB for each core.
             .env("MALLOC_ARENA_MAX", "2")
