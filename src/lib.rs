@@ -27,7 +27,10 @@
     not(feature = "lsp"),
     allow(dead_code, unused_imports, reason = "the command line and the editor use more of each stage")
 )]
-#![cfg_attr(not(any(test, fuzzing)), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+#![cfg_attr(
+    not(any(test, fuzzing)),
+    deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::disallowed_methods)
+)]
 
 // The pipeline, in order. Each stage imports only from the groups above it.
 mod limits;
@@ -49,6 +52,7 @@ mod data;
 
 mod sheet;
 
+#[allow(clippy::disallowed_methods, reason = "it loads a project from its folder")]
 mod project;
 
 #[cfg(feature = "cli")]
@@ -65,9 +69,11 @@ mod render;
 mod statblock;
 
 #[cfg(feature = "lsp")]
+#[allow(clippy::disallowed_methods, reason = "it reads the editor's folders")]
 mod lsp;
 
 #[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods, reason = "it reads and writes the user's files")]
 mod cli;
 
 #[cfg(feature = "cli")]

@@ -8,6 +8,7 @@ use super::workspace::{Options, ProjectOptions, Workspace};
 use crate::diagnostic::{Diagnostic, Errors, Result, wording};
 use crate::limits::{AUDIT_DIAGNOSTICS, PRINTED_FILE_BYTES};
 use crate::project::files;
+use crate::render;
 use crate::source::Source;
 use crate::statblock::{Auditor, Counts, Page, Report};
 
@@ -60,7 +61,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         }
         Format::Json => {
             tally.counts.add(block);
-            output.exact(&format!("{}\n", block.to_json(arguments.strict)))
+            output.exact(&render::json(&block.to_json(arguments.strict))?)
         }
     })?;
     if arguments.format == Format::Text && !tally.counts.is_empty() {

@@ -85,13 +85,13 @@ impl Command {
             Self::Table(arguments) => table::run(arguments),
             Self::Roll(arguments) => roll::run(arguments),
             Self::Odds(arguments) => odds::run(arguments),
+            Self::Audit(arguments) => audit::run(arguments),
+            Self::Import(arguments) => import::run(arguments),
             Self::Init(arguments) => init::run(arguments),
             Self::Graph(arguments) => graph::run(arguments),
             #[cfg(feature = "lsp")]
             Self::Lsp(arguments) => lsp::run(arguments),
             Self::Completions(arguments) => completions::run(arguments),
-            Self::Audit(arguments) => audit::run(arguments),
-            Self::Import(arguments) => import::run(arguments),
         }
     }
 }
@@ -99,7 +99,12 @@ impl Command {
 /// The body of the `rulec` binary. It is no part of the library's interface.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
-    match Arguments::parse().command.run() {
+    let outcome = match Arguments::try_parse() {
+        Ok(arguments) => arguments.command.run(),
+        Err(wrong_call) if wrong_call.use_stderr() => wrong_call.exit(),
+        Err(help) => help.print().map_err(|error| output::unwritable("the output", &error)),
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

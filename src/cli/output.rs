@@ -73,6 +73,13 @@ impl Output {
             }
         }
     }
+
+    /// Ends a failed run. A stream keeps what it was given, and a file is left as it was.
+    pub(super) fn abandon(self) -> Result<()> {
+        let Sink::File { target, .. } = &self.sink else { return self.finish() };
+        report::note(&format!("`{}` was not written; leave out `-o` to see what did not fail", target.display()));
+        Ok(())
+    }
 }
 
 fn sink(path: &Path) -> io::Result<Sink> {

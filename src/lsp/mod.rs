@@ -24,7 +24,7 @@ pub(crate) fn serve() -> Result<()> {
     let (sender, messages) = mpsc::channel();
     thread::spawn(move || {
         let mut input = io::stdin().lock();
-        std::iter::from_fn(|| transport::read(&mut input)).try_for_each(|message| sender.send(message))
+        std::iter::from_fn(|| transport::read(&mut input)).try_for_each(|message| sender.send(message).ok())
     });
     let mut server = Server::default();
     loop {

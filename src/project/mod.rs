@@ -108,10 +108,6 @@ impl Project {
         self
     }
 
-    pub(crate) fn without_house_rules(&self) -> Self {
-        Self::of(self.files.clone())
-    }
-
     /// Reads and checks a sheet, reporting every error in its rules and tables.
     pub fn sheet(&self, name: &str) -> Result<Sheet> {
         self.sheet_named_at(&crate::sheet::argument("sheet", name))

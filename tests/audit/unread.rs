@@ -57,7 +57,7 @@ fn a_file_without_blocks_is_an_error_that_names_the_cause() {
         ("Dear diary,\nAC 12 is low.", "no stat block"),
         ("[{\"name\": \"Rat\",}]", "not valid JSON"),
         ("%PDF-1.7\n", "this is a PDF"),
-        ("A\0C\0 \01\0", "UTF-16"),
+        ("A\x00C\x00 \x001\x00", "UTF-16"),
     ] {
         let run = audit(text, &[]);
         assert_eq!(run.status, 1, "{text}");

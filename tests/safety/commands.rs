@@ -58,7 +58,7 @@ fn project(text: &str) -> Pack {
     let block = format!(
         "Hero{text}\nMedium humanoid, neutral\nArmor Class 10\nHit Points 4 (1d8)\nSpeed 30 ft.\nSTR DEX CON INT WIS CHA\n{}\n{}",
         "10 (+0) ".repeat(6),
-        "Senses passive Perception 10\nChallenge 0 (10 XP)\n"
+        "Senses passive Perception 10\nChallenge 0 (0 XP)\n"
     );
     Pack::new(&rules)
         .data(&format!("name: \"{text}\""))

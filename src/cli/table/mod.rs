@@ -65,9 +65,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         }
         Ok(())
     })?;
-    writer.finish()?;
+    let output = writer.finish()?;
 
-    let Some(row) = first_failed else { return Ok(()) };
+    let Some(row) = first_failed else { return output.finish() };
+    output.abandon()?;
     report::note(&format!("{} of {} failed; this is the first", grouped(failed), wording::counted(sweep.rows, "row")));
     sweep.diagnose(&row)
 }

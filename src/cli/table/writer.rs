@@ -74,9 +74,9 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub(super) fn finish(mut self) -> Result<()> {
+    pub(super) fn finish(mut self) -> Result<Output> {
         self.write_page()?;
-        self.output.finish()
+        Ok(self.output)
     }
 
     fn csv_line(&mut self, mut cells: Vec<String>) -> Result<()> {

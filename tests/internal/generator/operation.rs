@@ -76,6 +76,10 @@ impl Generator {
                     function => format!("{function}({number})"),
                 }
             }
+            // Few declarations are `Real`, so whole numbers lead to them too.
+            (14, Type::Int) if !self.keeps_to_words => {
+                format!("round({}({}))", self.random.pick(&["ln", "log2", "sqrt"]), self.exact(ty, depth))
+            }
             (0..=1, Type::Int) => {
                 format!("({} * {} + {})", self.exact(ty, depth), self.exact(ty, 0), self.exact(ty, 0))
             }
