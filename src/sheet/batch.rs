@@ -11,7 +11,7 @@ use super::evaluator::Plan;
 use super::results::Store;
 use super::{Evaluator, Instance, Output, Results, Sheet, handle};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::tape::{Inputs, Machine};
+use crate::tape::{Inputs, Machine, Width};
 use crate::value::Value;
 
 const LANES: usize = 64;
@@ -133,10 +133,32 @@ impl Columns {
         self.rows += later.rows;
     }
 
+    /// Adds a group of rows, unless the optimised tape gives up on one of them.
+    fn run_group<W: Width>(
+        &mut self,
+        machine: &mut Option<Machine<LANES, W>>,
+        plan: &Plan,
+        batch: &Batch,
+        rows: Range<usize>,
+    ) -> bool {
+        let optimised = &plan.optimised;
+        let machine = machine.get_or_insert_with(|| Machine::new(&optimised.tape));
+        machine.reset();
+        let words = &batch.words[rows.start / LANES * batch.sheet.0.layout.words..];
+        for &input in &optimised.input_words {
+            narrow(&mut machine.words[input as usize], &words[input as usize]);
+        }
+        let succeeded = optimised.run(machine, batch.sheet.program(), &batch.inputs[rows.clone()]);
+        if succeeded {
+            self.append(plan, machine, rows.len());
+        }
+        succeeded
+    }
+
     /// Moves the results of the first `rows` lanes out of a machine.
-    fn append<const N: usize>(&mut self, plan: &Plan, machine: &mut Machine<N>, rows: usize) {
+    fn append<const N: usize, W: Width>(&mut self, plan: &Plan, machine: &mut Machine<N, W>, rows: usize) {
         for (column, &register) in self.words.iter_mut().zip(&plan.optimised.result_words) {
-            column.extend_from_slice(&machine.words[register as usize][..rows]);
+            column.extend_from_slice(&machine.words[register as usize].map(W::into)[..rows]);
         }
         for (column, &register) in self.boxes.iter_mut().zip(&plan.optimised.result_boxes) {
             column.extend(machine.boxes[register as usize][..rows].iter_mut().map(std::mem::take));
@@ -145,11 +167,18 @@ impl Columns {
     }
 }
 
+/// As a function of its own, it is known that the two do not overlap, and the loop is vectorised.
+#[inline(never)]
+fn narrow<W: Width>(to: &mut [W; LANES], from: &[i64; LANES]) {
+    to.iter_mut().zip(from).for_each(|(to, &from)| *to = W::wrap(from));
+}
+
 /// One thread's room for batches, kept between them.
 #[derive(Clone, Default)]
 pub(super) struct Worker {
-    wide: Option<Machine<LANES>>,
-    narrow: Option<Machine<1>>,
+    lanes_of_32: Option<Machine<LANES, i32>>,
+    lanes_of_64: Option<Machine<LANES, i64>>,
+    single: Option<Machine<1>>,
     columns: Columns,
 }
 
@@ -185,30 +214,19 @@ impl Worker {
         self.columns.reset(plan);
         for group in groups {
             let rows = group * LANES..batch.len().min((group + 1) * LANES);
-            if !self.run_group(plan, batch, rows.clone()) {
+            let succeeded = match &plan.optimised.tape {
+                tape if tape.registers() > WIDE_REGISTERS => false,
+                tape if tape.needs_64_bits => self.columns.run_group(&mut self.lanes_of_64, plan, batch, rows.clone()),
+                _ => self.columns.run_group(&mut self.lanes_of_32, plan, batch, rows.clone()),
+            };
+            if !succeeded {
                 batch.instances[rows].iter().for_each(|instance| self.run_row(plan, instance));
             }
         }
     }
 
-    fn run_group(&mut self, plan: &Plan, batch: &Batch, rows: Range<usize>) -> bool {
-        let optimised = &plan.optimised;
-        if optimised.tape.registers() > WIDE_REGISTERS {
-            return false;
-        }
-        let machine = self.wide.get_or_insert_with(|| Machine::new(&optimised.tape));
-        machine.reset();
-        let words = &batch.words[rows.start / LANES * batch.sheet.0.layout.words..];
-        optimised.input_words.iter().for_each(|&word| machine.words[word as usize] = words[word as usize]);
-        let succeeded = optimised.run(machine, batch.sheet.program(), &batch.inputs[rows.clone()]);
-        if succeeded {
-            self.columns.append(plan, machine, rows.len());
-        }
-        succeeded
-    }
-
     fn run_row(&mut self, plan: &Plan, instance: &Instance) {
-        let machine = self.narrow.get_or_insert_with(|| Machine::new(&plan.optimised.tape));
+        let machine = self.single.get_or_insert_with(|| Machine::new(&plan.optimised.tape));
         if !plan.run(machine, instance) {
             self.columns.plain.insert(self.columns.rows, instance.sheet.evaluate_plainly(instance, &plan.wanted));
         }
@@ -268,6 +286,10 @@ impl fmt::Debug for BatchResults<'_> {
 impl Evaluator {
     /// Whether every batch so far has run in lanes, with no row left to run alone.
     pub(crate) fn has_stayed_in_lanes(&self) -> bool {
-        self.workers.iter().all(|worker| worker.narrow.is_none())
+        self.workers.iter().all(|worker| worker.single.is_none())
+    }
+
+    pub(crate) fn has_used_32_bits(&self) -> bool {
+        self.workers.iter().any(|worker| worker.lanes_of_32.is_some())
     }
 }

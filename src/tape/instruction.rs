@@ -20,6 +20,8 @@ pub(crate) struct Tape {
     pub(super) boxes: usize,
     /// The columns that [`WordOp::Gather`] reads.
     pub(super) columns: Vec<i64>,
+    /// Otherwise every word is known to fit 32 bits, and a batch can work on twice as many lanes at once.
+    pub(crate) needs_64_bits: bool,
 }
 
 impl Tape {

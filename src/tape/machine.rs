@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::instruction::{Application, Instruction, Place, Tape};
 use super::trace::Recorder;
-use super::{Inputs, words};
+use super::{Inputs, Width, words};
 use crate::check::Program;
 use crate::value::{Budget, Fault, Value, ops};
 
@@ -16,8 +16,8 @@ use crate::value::{Budget, Fault, Value, ops};
 const KEPT_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Machine<const LANES: usize> {
-    pub(crate) words: Vec<[i64; LANES]>,
+pub(crate) struct Machine<const LANES: usize, W = i64> {
+    pub(crate) words: Vec<[W; LANES]>,
     pub(crate) boxes: Vec<[Value; LANES]>,
     /// For each routine, the lanes that have forced it.
     forced: Vec<u64>,
@@ -52,10 +52,10 @@ pub(super) fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-impl<const LANES: usize> Machine<LANES> {
+impl<const LANES: usize, W: Width> Machine<LANES, W> {
     pub(crate) fn new(tape: &Tape) -> Self {
         Self {
-            words: tape.words.iter().map(|&word| [word; LANES]).collect(),
+            words: tape.words.iter().map(|&word| [W::wrap(word); LANES]).collect(),
             boxes: vec![[const { Value::None }; LANES]; tape.boxes],
             forced: vec![0; tape.entries.len()],
             frames: Vec::new(),
@@ -126,8 +126,9 @@ impl<const LANES: usize> Machine<LANES> {
                     self.copy(context, *result, operands[0], mask);
                 }
                 Instruction::IsNone { to, of } => {
-                    lanes(mask)
-                        .for_each(|lane| self.words[to as usize][lane] = self.read(context, of, lane).is_none().into());
+                    lanes(mask).for_each(|lane| {
+                        self.words[to as usize][lane] = W::wrap(self.read(context, of, lane).is_none().into())
+                    });
                 }
                 Instruction::Push(application) => self.push(context, &tape.applications[application as usize], mask)?,
                 Instruction::If { condition, jump } => {
@@ -168,7 +169,7 @@ impl<const LANES: usize> Machine<LANES> {
                     self.budget.work(steps.into())?;
                     self.budget.allocate(bytes.into())?;
                 }
-                Instruction::Guard { word, bits } => self.guard(word, self.words[bits as usize][0], mask)?,
+                Instruction::Guard { word, bits } => self.guard(word, self.words[bits as usize][0].into(), mask)?,
                 Instruction::GiveUp => return Err(Fault::GaveUp),
                 Instruction::Enter(expr) => recorder.as_mut().map_or(Ok(()), |recorder| recorder.enter(expr))?,
                 Instruction::Leave(place) => {
@@ -183,13 +184,13 @@ impl<const LANES: usize> Machine<LANES> {
         self.words[register as usize]
             .iter()
             .enumerate()
-            .fold(0, |mask, (lane, &word)| mask | u64::from(holds(word)) << lane)
+            .fold(0, |mask, (lane, &word)| mask | u64::from(holds(word.into())) << lane)
     }
 
     #[inline]
     fn guard(&self, register: u32, bits: i64, mask: u64) -> Result<(), Fault> {
         // Nearly always every lane passes, and that is quicker to see than which do.
-        let all_pass = self.words[register as usize].iter().fold(bits, |common, word| common & word) == bits;
+        let all_pass = self.words[register as usize].iter().fold(bits, |common, &word| common & word.into()) == bits;
         if all_pass || self.lanes_where(register, |word| word & bits != bits) & mask == 0 {
             Ok(())
         } else {
@@ -223,7 +224,7 @@ impl<const LANES: usize> Machine<LANES> {
         for lane in lanes(mask) {
             let value = self.read(context, from, lane);
             match to {
-                Place::Word(register, unboxed) => self.words[register as usize][lane] = unboxed.encode(&value),
+                Place::Word(register, unboxed) => self.words[register as usize][lane] = W::wrap(unboxed.encode(&value)),
                 _ => self.write(to, lane, value.into_owned()),
             }
         }
@@ -260,7 +261,7 @@ impl<const LANES: usize> Machine<LANES> {
     #[inline(always)]
     pub(super) fn read<'a>(&'a self, context: Context<'a>, place: Place, lane: usize) -> Cow<'a, Value> {
         match place {
-            Place::Word(register, unboxed) => Cow::Owned(unboxed.decode(self.words[register as usize][lane])),
+            Place::Word(register, unboxed) => Cow::Owned(unboxed.decode(self.words[register as usize][lane].into())),
             Place::Boxed(register) => Cow::Borrowed(&self.boxes[register as usize][lane]),
             Place::Constant(index) => Cow::Borrowed(&context.tape.constants[index as usize]),
             Place::Field(register, position) => Cow::Borrowed(
@@ -273,7 +274,7 @@ impl<const LANES: usize> Machine<LANES> {
     #[inline(always)]
     pub(super) fn write(&mut self, place: Place, lane: usize, value: Value) {
         match place {
-            Place::Word(register, unboxed) => self.words[register as usize][lane] = unboxed.encode(&value),
+            Place::Word(register, unboxed) => self.words[register as usize][lane] = W::wrap(unboxed.encode(&value)),
             Place::Boxed(register) => self.boxes[register as usize][lane] = value,
             Place::Constant(_) | Place::Input(_) | Place::Field(..) => {}
         }

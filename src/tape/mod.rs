@@ -26,3 +26,4 @@ pub(crate) use machine::Machine;
 pub(crate) use run::{Failure, Run};
 pub(crate) use trace::{StepId, Trace};
 pub(crate) use unboxed::Unboxed;
+pub(crate) use words::Width;

@@ -11,8 +11,8 @@ pub(crate) enum Unboxed {
     Case(u32),
     /// The same, with `none` one past the last. Wrapping a case and unwrapping it so cost nothing.
     OptionalCase(u32),
-    /// A bit for each case.
-    CaseSet,
+    /// A bit for each of this many cases.
+    CaseSet(u32),
 }
 
 impl Unboxed {
@@ -21,7 +21,9 @@ impl Unboxed {
             Type::Int => Some(Self::Int),
             Type::Bool => Some(Self::Bool),
             Type::Optional(inner) => types.plain_cases(inner).map(|count| Self::OptionalCase(count as u32)),
-            Type::Set(member) => types.plain_cases(member).filter(|&count| count < 64).map(|_| Self::CaseSet),
+            Type::Set(member) => {
+                types.plain_cases(member).filter(|&count| count < 64).map(|count| Self::CaseSet(count as u32))
+            }
             _ => types.plain_cases(ty).map(|count| Self::Case(count as u32)),
         }
     }
@@ -34,7 +36,7 @@ impl Unboxed {
             (Self::Bool, Value::Bool(truth)) => (*truth).into(),
             (Self::Case(count) | Self::OptionalCase(count), Value::Case(tag)) if *tag < count => (*tag).into(),
             (Self::OptionalCase(count), Value::None) => count.into(),
-            (Self::CaseSet, set) => {
+            (Self::CaseSet(_), set) => {
                 set.items().iter().filter_map(Value::tag).fold(0, |bits, tag| bits | 1 << (tag % 63))
             }
             _ => 0,
@@ -48,7 +50,7 @@ impl Unboxed {
             Self::Bool => Value::Bool(word != 0),
             Self::OptionalCase(count) if word == i64::from(count) => Value::None,
             Self::Case(_) | Self::OptionalCase(_) => Value::Case(word as u32),
-            Self::CaseSet => {
+            Self::CaseSet(_) => {
                 Value::list(super::machine::lanes(word as u64).map(|bit| Value::Case(bit as u32)).collect())
             }
         }
@@ -60,7 +62,7 @@ impl Unboxed {
             Self::Int => (i64::MIN, i64::MAX),
             Self::Bool => (0, 1),
             Self::Case(count) | Self::OptionalCase(count) => (0, count.into()),
-            Self::CaseSet => (0, i64::MAX),
+            Self::CaseSet(count) => (0, i64::MAX >> (63 - count)),
         }
     }
 }

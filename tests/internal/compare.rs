@@ -18,6 +18,8 @@ pub(super) struct Tally {
     pub(super) answered: usize,
     pub(super) optimised: usize,
     pub(super) in_lanes: usize,
+    /// The evaluators whose batches ran on 32-bit words.
+    pub(super) on_32_bits: usize,
     /// The requests that fail, by the code of their first error.
     pub(super) errors: BTreeMap<&'static str, usize>,
     pub(super) forms: Forms,
@@ -85,6 +87,7 @@ impl Subject {
             let rows: Vec<_> = rows.iter().map(|(instance, expected)| (instance, &expected[request])).collect();
             let request = Request { sheet: &self.sheet, names, is_first: request == 0 };
             request.compare(evaluator, &rows, tally);
+            tally.on_32_bits += usize::from(evaluator.has_used_32_bits());
         }
         Ok(())
     }

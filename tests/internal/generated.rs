@@ -61,13 +61,13 @@ fn every_path_agrees_with_the_oracle() {
             Err(_) => panic!("seed {seed} shows a fault. Cut down:\n{}", smallest_report(program)),
         }
     }
-    let Tally { cases, abandoned, answered, optimised, in_lanes, errors, forms } = &tally;
+    let Tally { cases, abandoned, answered, optimised, in_lanes, on_32_bits, errors, forms } = &tally;
     println!(
         "{} programs ({refused} more refused for their slips), {cases} cases ({abandoned} more too long)",
         count - refused
     );
     println!(
-        "{answered} requests have values: {optimised} on the optimised tape, {in_lanes} in lanes. Errors: {errors:?}"
+        "{answered} requests have values: {optimised} on the optimised tape, {in_lanes} in lanes ({on_32_bits} tapes on 32 bits). Errors: {errors:?}"
     );
     if count < 400 {
         return;

@@ -7,3 +7,4 @@ mod generator;
 mod oracle;
 mod shipped;
 mod shrink;
+mod width;

@@ -42,7 +42,7 @@ impl Lowerer<'_> {
             (Op::IsNone, [Operand::Word(_, unboxed)]) if !matches!(unboxed, Unboxed::OptionalCase(_)) => self.number(0),
             (Op::IsNone, [Operand::Ratio(..) | Operand::Parts(_)]) => self.number(0),
             (Op::IsNone, [Operand::Boxed(of)]) => {
-                let to = self.new_word(0);
+                let to = self.new_word(0, Unboxed::Bool.range());
                 self.emit(Instruction::IsNone { to, of: *of });
                 Word::any(to, Unboxed::Bool)
             }
@@ -65,10 +65,9 @@ impl Lowerer<'_> {
                 );
                 self.select(above, below, above)
             }
-            (Op::Collection(CollectionOp::InSet), [case, set])
-                if self.unboxed(&Type::Set(from.clone().into())).is_some() =>
-            {
-                let (case, set) = (self.word(case, self.unboxed(from)?), self.word(set, Unboxed::CaseSet));
+            (Op::Collection(CollectionOp::InSet), [case, set]) => {
+                let bits = self.unboxed(&Type::Set(from.clone().into()))?;
+                let (case, set) = (self.word(case, self.unboxed(from)?), self.word(set, bits));
                 self.bit(set, case)
             }
             _ => return None,

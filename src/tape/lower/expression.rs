@@ -68,7 +68,7 @@ impl Lowerer<'_> {
     fn input(&mut self, input: usize) -> Operand {
         match self.layout.slots[input].form {
             Form::Word(register, unboxed) => {
-                input_word(register, unboxed, &self.program.inputs.all[input].declared.domain)
+                self.input_word(register, unboxed, &self.program.inputs.all[input].declared.domain)
             }
             _ => Operand::Boxed(Place::Input(input as u32)),
         }
@@ -94,13 +94,14 @@ impl Lowerer<'_> {
         self.emit(Instruction::GiveUp);
         Operand::Constant(Value::None)
     }
-}
 
-/// An input's word. Its domain was checked when it was read, so it bounds the word.
-pub(super) fn input_word(register: u32, unboxed: Unboxed, domain: &Domain) -> Operand {
-    let (low, high) = match domain {
-        Domain::Within(bounds) => bounds.integers(),
-        _ => unboxed.range(),
-    };
-    Operand::Word(Word { register, low, high }, unboxed)
+    /// An input's word. Its domain was checked when it was read, so it bounds the word.
+    pub(super) fn input_word(&mut self, register: u32, unboxed: Unboxed, domain: &Domain) -> Operand {
+        let (low, high) = match domain {
+            Domain::Within(bounds) => bounds.integers(),
+            _ => unboxed.range(),
+        };
+        self.make_room_for((low, high));
+        Operand::Word(Word { register, low, high }, unboxed)
+    }
 }

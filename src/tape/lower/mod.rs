@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use super::instruction::{Instruction, Place, Shape, Tape, WordInstruction};
 use super::machine::Context;
-use super::{Inputs, Layout, Machine};
+use super::{Inputs, Layout, Machine, Width};
 use crate::check::{Program, Role, RuleId};
 use crate::graph::{Demand, Graph};
 
@@ -79,9 +79,9 @@ impl Optimised {
 
     /// Runs over as many lanes as there are rows, and says whether every one succeeded.
     #[inline]
-    pub(crate) fn run<const LANES: usize>(
+    pub(crate) fn run<const LANES: usize, W: Width>(
         &self,
-        machine: &mut Machine<LANES>,
+        machine: &mut Machine<LANES, W>,
         program: &Program,
         rows: &[Arc<Inputs>],
     ) -> bool {

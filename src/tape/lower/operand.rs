@@ -60,7 +60,7 @@ impl Operand {
     pub(super) fn size(&self) -> Option<u64> {
         match self {
             Self::Constant(value) => Some(value.size()),
-            Self::Word(_, Unboxed::CaseSet) => Some(64),
+            Self::Word(_, Unboxed::CaseSet(_)) => Some(64),
             Self::Word(..) | Self::Ratio(..) => Some(1),
             Self::Boxed(_) => None,
             Self::Row(_, column) => Some(column.iter().flatten().map(Value::size).max().unwrap_or(1)),
@@ -79,7 +79,7 @@ impl Lowerer<'_> {
     /// A new register for a value of this type.
     pub(super) fn register(&mut self, ty: &Type) -> Place {
         match self.unboxed(ty) {
-            Some(unboxed) => Place::Word(self.new_word(0), unboxed),
+            Some(unboxed) => Place::Word(self.new_word(0, unboxed.range()), unboxed),
             None => self.new_box(),
         }
     }
@@ -89,7 +89,13 @@ impl Lowerer<'_> {
         Place::Boxed(self.tape.boxes as u32 - 1)
     }
 
-    pub(super) fn new_word(&mut self, initial: i64) -> u32 {
+    /// Notes that the tape works on numbers in this range.
+    pub(super) fn make_room_for(&mut self, (low, high): (i64, i64)) {
+        self.tape.needs_64_bits |= i32::try_from(low).is_err() || i32::try_from(high).is_err();
+    }
+
+    pub(super) fn new_word(&mut self, initial: i64, range: (i64, i64)) -> u32 {
+        self.make_room_for(range);
         self.tape.words.push(initial);
         self.definitions.push(None);
         self.tape.words.len() as u32 - 1
@@ -130,7 +136,7 @@ impl Lowerer<'_> {
             Operand::Row(case, column) => self
                 .gather(*case, column.iter().map(|value| value.as_ref().map(|value| unboxed.encode(value))).collect()),
             _ => {
-                let register = self.new_word(0);
+                let register = self.new_word(0, unboxed.range());
                 self.emit_application(
                     Instruction::Copy,
                     Op::Retype,

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::Lowerer;
 use super::arithmetic::truth;
-use super::expression::input_word;
 use super::fold::Table;
 use super::operand::{Operand, Parts, Word};
 use crate::tape::Unboxed;
@@ -46,9 +45,9 @@ impl Lowerer<'_> {
                 Op::Collection(CollectionOp::InMap),
                 [Operand::Constant(Value::Case(key)), Operand::Boxed(Place::Input(input))],
             ) => {
-                let Form::Spread { present, .. } = self.layout.slots[*input as usize].form else { return None };
+                let Form::Spread { present, keys, .. } = self.layout.slots[*input as usize].form else { return None };
                 let key = self.number((*key).into());
-                truth(self.bit(Word::any(present, Unboxed::CaseSet), key))
+                truth(self.bit(Word::any(present, Unboxed::CaseSet(keys)), key))
             }
             _ => return None,
         };
@@ -164,7 +163,7 @@ impl Lowerer<'_> {
                 _ if lowerer.certain => lowerer.assumed[present as usize] |= 1 << key,
                 _ => lowerer.guard(present, 1 << key),
             }
-            Some(input_word(present + 1 + key, value, &domain))
+            Some(lowerer.input_word(present + 1 + key, value, &domain))
         })
     }
 

@@ -7,7 +7,7 @@ use crate::tape::instruction::{Instruction, WordInstruction, WordOp};
 
 impl Lowerer<'_> {
     pub(super) fn number(&mut self, number: i64) -> Word {
-        let register = self.numbers.get(&number).copied().unwrap_or_else(|| self.new_word(number));
+        let register = self.numbers.get(&number).copied().unwrap_or_else(|| self.new_word(number, (number, number)));
         self.numbers.insert(number, register);
         Word { register, low: number, high: number }
     }
@@ -18,7 +18,7 @@ impl Lowerer<'_> {
             return self.number(low);
         }
         let register = self.known.get(Fact::Computed(instruction)).unwrap_or_else(|| {
-            let to = self.new_word(0);
+            let to = self.new_word(0, (low, high));
             self.definitions[to as usize] = Some(WordInstruction { to, ..instruction });
             self.emit(Instruction::Word(WordInstruction { to, ..instruction }));
             self.known.learn(Fact::Computed(instruction), to);
@@ -89,6 +89,7 @@ impl Lowerer<'_> {
     /// Divides by a positive number, rounding down.
     pub(super) fn floor_div(&mut self, a: Word, divisor: i64) -> Word {
         let range = (a.low.div_euclid(divisor), a.high.div_euclid(divisor));
+        self.make_room_for((0, divisor));
         match self.defined_by(a.register, WordOp::Add) {
             _ if divisor == 1 => a,
             _ if divisor.count_ones() > 1 => {
@@ -144,6 +145,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn bit(&mut self, set: Word, bit: Word) -> Word {
+        self.make_room_for((0, 1 << bit.high.clamp(0, 62)));
         match bit.fixed() {
             Some(bit) => self.compute_word(WordOp::Bit, bit as u32, [set.register, 0, 0], (0, 1)),
             None => self.binary(WordOp::BitAt, set, bit, (0, 1)),
