@@ -1,22 +1,19 @@
-//! Evaluates many instances together, a group of lanes at a time, with inputs and results in columns.
+//! Many instances laid out in groups of lanes, shared among threads, and their results.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZero;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::columns::{Columns, WordColumn};
 use super::evaluator::Plan;
 use super::results::Store;
-use super::{Evaluator, Instance, Output, Results, Sheet, handle};
+use super::worker::Worker;
+use super::{Evaluator, Instance, Output, Results, Scalar, Sheet, handle};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::tape::{Inputs, Machine, Width};
-use crate::value::Value;
+use crate::tape::Inputs;
 
-const LANES: usize = 64;
-/// A tape with more registers runs one lane at a time, since each lane needs its own.
-const WIDE_REGISTERS: usize = 16_384;
+pub(super) const LANES: usize = 64;
 /// Fewer rows are not worth a thread.
 const THREAD_ROWS: usize = 2048;
 
@@ -35,14 +32,14 @@ const THREAD_ROWS: usize = 2048;
 ///
 /// let mut evaluator = sheet.evaluator(["hp"])?;
 /// let hp = evaluator.output::<i64>("hp")?;
-/// assert_eq!(*evaluator.evaluate_batch(&party)?.column(&hp)?, [8, 13, 18]);
+/// assert_eq!(Vec::from_iter(evaluator.evaluate_batch(&party)?.column(&hp)?), [8, 13, 18]);
 /// # Ok::<(), rulec::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct Batch {
-    sheet: Sheet,
+    pub(super) sheet: Sheet,
     instances: Vec<Instance>,
-    inputs: Vec<Arc<Inputs>>,
+    pub(super) inputs: Vec<Arc<Inputs>>,
     /// For each group of lanes, each of the inputs' words.
     words: Vec<[i64; LANES]>,
 }
@@ -81,6 +78,15 @@ impl Batch {
         self.instances.len()
     }
 
+    pub(super) fn rows_of(&self, group: usize) -> Range<usize> {
+        group * LANES..self.len().min((group + 1) * LANES)
+    }
+
+    pub(super) fn words_of(&self, group: usize) -> &[[i64; LANES]] {
+        let count = self.sheet.0.layout.words;
+        &self.words[group * count..][..count]
+    }
+
     fn put(&mut self, row: usize, instance: Instance) -> Result<()> {
         if !instance.sheet.is(&self.sheet) {
             return Err(handle::foreign("instance").into());
@@ -106,82 +112,6 @@ fn no_row(row: usize, rows: usize) -> Diagnostic {
         .help("rows are counted from 0")
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Columns {
-    pub(super) words: Vec<Vec<i64>>,
-    pub(super) boxes: Vec<Vec<Value>>,
-    /// The rows that the optimised tape gave up on, and what the plain one made of them.
-    plain: BTreeMap<usize, Result<Vec<Value>>>,
-    rows: usize,
-}
-
-impl Columns {
-    fn reset(&mut self, plan: &Plan) {
-        self.words.resize(plan.optimised.result_words.len(), Vec::new());
-        self.boxes.resize(plan.optimised.result_boxes.len(), Vec::new());
-        self.words.iter_mut().for_each(Vec::clear);
-        self.boxes.iter_mut().for_each(Vec::clear);
-        self.plain.clear();
-        self.rows = 0;
-    }
-
-    /// Moves in the rows that follow these.
-    fn absorb(&mut self, later: &mut Self) {
-        self.words.iter_mut().zip(&mut later.words).for_each(|(column, later)| column.append(later));
-        self.boxes.iter_mut().zip(&mut later.boxes).for_each(|(column, later)| column.append(later));
-        self.plain.extend(std::mem::take(&mut later.plain).into_iter().map(|(row, values)| (self.rows + row, values)));
-        self.rows += later.rows;
-    }
-
-    /// Adds a group of rows, unless the optimised tape gives up on one of them.
-    fn run_group<W: Width>(
-        &mut self,
-        machine: &mut Option<Machine<LANES, W>>,
-        plan: &Plan,
-        batch: &Batch,
-        rows: Range<usize>,
-    ) -> bool {
-        let optimised = &plan.optimised;
-        let machine = machine.get_or_insert_with(|| Machine::new(&optimised.tape));
-        machine.reset();
-        let words = &batch.words[rows.start / LANES * batch.sheet.0.layout.words..];
-        for &input in &optimised.input_words {
-            narrow(&mut machine.words[input as usize], &words[input as usize]);
-        }
-        let succeeded = optimised.run(machine, batch.sheet.program(), &batch.inputs[rows.clone()]);
-        if succeeded {
-            self.append(plan, machine, rows.len());
-        }
-        succeeded
-    }
-
-    /// Moves the results of the first `rows` lanes out of a machine.
-    fn append<const N: usize, W: Width>(&mut self, plan: &Plan, machine: &mut Machine<N, W>, rows: usize) {
-        for (column, &register) in self.words.iter_mut().zip(&plan.optimised.result_words) {
-            column.extend_from_slice(&machine.words[register as usize].map(W::into)[..rows]);
-        }
-        for (column, &register) in self.boxes.iter_mut().zip(&plan.optimised.result_boxes) {
-            column.extend(machine.boxes[register as usize][..rows].iter_mut().map(std::mem::take));
-        }
-        self.rows += rows;
-    }
-}
-
-/// As a function of its own, it is known that the two do not overlap, and the loop is vectorised.
-#[inline(never)]
-fn narrow<W: Width>(to: &mut [W; LANES], from: &[i64; LANES]) {
-    to.iter_mut().zip(from).for_each(|(to, &from)| *to = W::wrap(from));
-}
-
-/// One thread's room for batches, kept between them.
-#[derive(Clone, Default)]
-pub(super) struct Worker {
-    lanes_of_32: Option<Machine<LANES, i32>>,
-    lanes_of_64: Option<Machine<LANES, i64>>,
-    single: Option<Machine<1>>,
-    columns: Columns,
-}
-
 impl Evaluator {
     /// Lets [`evaluate_batch`](Self::evaluate_batch) share a large batch among up to this many threads. The default is 1.
     pub fn set_threads(&mut self, threads: NonZero<usize>) {
@@ -198,39 +128,19 @@ impl Evaluator {
         let share = |thread: usize| thread * groups / threads..(thread + 1) * groups / threads;
         self.workers.resize_with(threads, Worker::default);
         let (first, others) = self.workers.split_at_mut(1);
-        std::thread::scope(|scope| {
-            for (thread, worker) in (1..).zip(others.iter_mut()) {
-                scope.spawn(move || worker.run(plan, batch, share(thread)));
-            }
+        if others.is_empty() {
+            // Even an empty scope allocates.
             first[0].run(plan, batch, share(0));
-        });
+        } else {
+            std::thread::scope(|scope| {
+                for (thread, worker) in (1..).zip(others.iter_mut()) {
+                    scope.spawn(move || worker.run(plan, batch, share(thread)));
+                }
+                first[0].run(plan, batch, share(0));
+            });
+        }
         others.iter_mut().for_each(|other| first[0].columns.absorb(&mut other.columns));
         Ok(BatchResults { sheet: &self.sheet, plan: &self.plan, columns: &first[0].columns })
-    }
-}
-
-impl Worker {
-    fn run(&mut self, plan: &Plan, batch: &Batch, groups: Range<usize>) {
-        self.columns.reset(plan);
-        for group in groups {
-            let rows = group * LANES..batch.len().min((group + 1) * LANES);
-            let succeeded = match &plan.optimised.tape {
-                tape if tape.registers() > WIDE_REGISTERS => false,
-                tape if tape.needs_64_bits => self.columns.run_group(&mut self.lanes_of_64, plan, batch, rows.clone()),
-                _ => self.columns.run_group(&mut self.lanes_of_32, plan, batch, rows.clone()),
-            };
-            if !succeeded {
-                batch.instances[rows].iter().for_each(|instance| self.run_row(plan, instance));
-            }
-        }
-    }
-
-    fn run_row(&mut self, plan: &Plan, instance: &Instance) {
-        let machine = self.single.get_or_insert_with(|| Machine::new(&plan.optimised.tape));
-        if !plan.run(machine, instance) {
-            self.columns.plain.insert(self.columns.rows, instance.sheet.evaluate_plainly(instance, &plan.wanted));
-        }
-        self.columns.append(plan, machine, 1);
     }
 }
 
@@ -259,14 +169,15 @@ impl<'a> BatchResults<'a> {
         Ok(Results::borrowed(self.sheet, self.plan, store))
     }
 
-    /// An integer of every row, without a copy where it can be. Fails with the error of the first row that has one.
-    pub fn column(self, output: &Output<i64>) -> Result<Cow<'a, [i64]>> {
-        match output.word {
-            Some((_, column)) if self.columns.plain.is_empty() && Arc::ptr_eq(self.plan, &output.plan) => {
-                Ok(Cow::Borrowed(&self.columns.words[column as usize]))
-            }
-            _ => self.rows().map(|row| row?.get(output)).collect(),
-        }
+    /// One value of every row, which is the quickest way to read a batch. Fails with the error of the first row that has one.
+    pub fn column<T: Scalar>(self, output: &Output<T>) -> Result<impl Iterator<Item = T> + use<'a, T>> {
+        let is_whole = self.columns.plain.is_empty() && Arc::ptr_eq(self.plan, &output.plan);
+        let words = output.word.filter(|_| is_whole).map(|(_, column)| &self.columns.words[column as usize]);
+        let values: Vec<T> = match words {
+            Some(_) => Vec::new(),
+            None => self.rows().map(|row| row?.get(output)).collect::<Result<_>>()?,
+        };
+        Ok(words.into_iter().flat_map(WordColumn::iter).filter_map(T::from_word).chain(values))
     }
 }
 

@@ -4,9 +4,9 @@ use std::fmt;
 use std::num::NonZero;
 use std::sync::Arc;
 
-use super::batch::Worker;
 use super::origin::Focus;
 use super::results::Store;
+use super::worker::Worker;
 use super::{Instance, Results, Sheet, failure, handle};
 use crate::check::RuleId;
 use crate::diagnostic::Result;

@@ -151,7 +151,7 @@ pub struct Input<T> {
 #[derive(Clone)]
 pub struct Output<T> {
     pub(super) plan: Arc<Plan>,
-    /// Its register and its column, if it is an unboxed `Int` or `Bool`.
+    /// Its register and its column, if it is unboxed and `T` can be made from the word.
     pub(super) word: Option<(u32, u32)>,
     /// Rooted at its position among the evaluator's results.
     pub(super) path: Box<Path<usize>>,
@@ -196,7 +196,11 @@ impl Evaluator {
             error.help("name it when making the evaluator")
         })?;
         let word = match parts.iter().try_fold(&plan.optimised.shapes[root], part_of) {
-            Some(&Shape::Word { register, column, unboxed: Unboxed::Int | Unboxed::Bool }) => Some((register, column)),
+            Some(&Shape::Word { register, column, unboxed: Unboxed::Int | Unboxed::Bool })
+                if T::from_word(0).is_some() =>
+            {
+                Some((register, column))
+            }
             _ => None,
         };
         Ok(Output { plan, word, path: Box::new(Path { root, parts, declared }), written, scalar: PhantomData })

@@ -1,6 +1,7 @@
 //! A compiled sheet, and what a host does with one: read instances, evaluate them, and take the results.
 
 mod batch;
+mod columns;
 mod evaluator;
 mod expression;
 mod failure;
@@ -8,6 +9,7 @@ mod handle;
 mod instance;
 pub(crate) mod origin;
 mod results;
+mod worker;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::ser::{Serialize, Serializer};
 
-use super::batch::Columns;
+use super::columns::Columns;
 use super::evaluator::Plan;
 use super::{Output, Scalar, Sheet, handle};
 use crate::diagnostic::{Diagnostic, Result};
@@ -57,7 +57,7 @@ impl<'a> Results<'a> {
             (Some((register, _)), Store::Registers(machine)) => {
                 machine.words.get(register as usize).map(|[word]| *word)
             }
-            (Some((_, column)), Store::Row(columns, row)) => Some(columns.words[column as usize][row]),
+            (Some((_, column)), Store::Row(columns, row)) => Some(columns.words[column as usize].get(row)),
             _ => None,
         };
         word.and_then(T::from_word).map_or_else(|| self.get_boxed(output), Ok)
@@ -138,7 +138,7 @@ impl View<'_> {
                 unboxed.decode(machine.words[*register as usize][0])
             }
             (Shape::Word { column, unboxed, .. }, Store::Row(columns, row)) => {
-                unboxed.decode(columns.words[*column as usize][row])
+                unboxed.decode(columns.words[*column as usize].get(row))
             }
             (Shape::Boxed { register, .. }, Store::Registers(machine)) => machine.boxes[*register as usize][0].clone(),
             (Shape::Boxed { column, .. }, Store::Row(columns, row)) => columns.boxes[*column as usize][row].clone(),

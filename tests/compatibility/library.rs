@@ -1,6 +1,5 @@
 //! Uses each public item of the library, with the types that a game may have written down.
 
-use std::borrow::Cow;
 use std::fmt::Debug;
 use std::num::NonZero;
 
@@ -136,7 +135,7 @@ fn batches_give_rows_and_columns() -> Result<(), Error> {
     evaluator.set_threads(NonZero::new(2).unwrap());
     let strength = evaluator.output("strength")?;
     let results: BatchResults<'_> = evaluator.evaluate_batch(&batch)?;
-    let column: Cow<'_, [i64]> = results.column(&strength)?;
+    let column: Vec<i64> = results.column(&strength)?.collect();
     assert_eq!((&*column, results.rows().len(), results.row(1)?.get(&strength)?), (&[39, 13][..], 2, 13));
     batch.clear();
     assert!(batch.instances().is_empty());

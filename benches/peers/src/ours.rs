@@ -33,7 +33,7 @@ pub fn contenders(creatures: &[Creature]) -> Result<[Contender; 2]> {
     };
     let together = move || {
         let results = wide.evaluate_batch(&batch)?;
-        columns.iter().map(|output| Ok(results.column(output)?.iter().sum::<i64>())).sum()
+        columns.iter().map(|output| Ok(results.column(output)?.sum::<i64>())).sum()
     };
     Ok([Contender::new("rulec, one call a block", singly), Contender::new("rulec, in a batch", together)])
 }
