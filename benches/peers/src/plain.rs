@@ -5,6 +5,7 @@ use std::hint::black_box;
 use crate::Contender;
 use crate::workload::{ARMOR, Creature, HIT_DICE, PERCEPTION, SKILLS, SPEEDS, WEAPONS, XP};
 
+#[inline(always)]
 pub fn derive(creature: &Creature) -> [i64; 41] {
     let Creature { level, .. } = *creature;
     let modifiers = creature.scores.map(|score| (score - 10) >> 1);
