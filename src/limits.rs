@@ -78,6 +78,18 @@ pub(crate) const REPORTED_ERRORS: usize = 100;
 /// Past this many errors, parsing and checking look for no more.
 pub(crate) const COUNTED_ERRORS: usize = 10_000;
 
+/// The instructions that a template may run for one instance.
+pub(crate) const TEMPLATE_FUEL: u64 = 2_000_000;
+
+/// What each further instance of a document adds to that.
+pub(crate) const TEMPLATE_FUEL_EACH: u64 = 200_000;
+
+/// What the placeholders in one instance's prose may fill in.
+pub(crate) const PROSE_BYTES: usize = 8 << 20;
+
+/// What one rendering of a template may write.
+pub(crate) const TEMPLATE_BYTES: usize = 64 << 20;
+
 /// Writes a limit as the docs do: `10,000,000`.
 pub(crate) fn grouped(number: impl ToString) -> String {
     let digits = number.to_string();
@@ -91,15 +103,3 @@ pub(crate) fn grouped(number: impl ToString) -> String {
     }
     text
 }
-
-/// The instructions that a template may run for one instance.
-pub(crate) const TEMPLATE_FUEL: u64 = 2_000_000;
-
-/// What each further instance of a document adds to that.
-pub(crate) const TEMPLATE_FUEL_EACH: u64 = 200_000;
-
-/// What the placeholders in one instance's prose may fill in.
-pub(crate) const PROSE_BYTES: usize = 8 << 20;
-
-/// What one rendering of a template may write.
-pub(crate) const TEMPLATE_BYTES: usize = 64 << 20;

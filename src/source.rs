@@ -1,6 +1,7 @@
 //! Named texts, and places in them.
 //!
 //! A span owns a handle to its text, so anything that holds one can be reported without more context.
+//! Invariant: a line ends in LF or CRLF. A lone CR becomes LF, so that no reader takes two lines for one.
 
 use std::fmt;
 use std::ops::Range;
@@ -22,6 +23,9 @@ impl Source {
         // Text that a host read with `read_to_string` still has its byte-order mark.
         if text.starts_with('\u{feff}') {
             text.remove(0);
+        }
+        if text.contains('\r') {
+            text = text.split("\r\n").map(|stretch| stretch.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n");
         }
         Self(Arc::new(File { name: name.into(), text, line_starts: OnceLock::new() }))
     }
@@ -59,11 +63,8 @@ impl Source {
     }
 
     fn line_starts(&self) -> &[usize] {
-        self.0.line_starts.get_or_init(|| {
-            let text = self.text();
-            let ends = text.match_indices(['\r', '\n']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
-            std::iter::once(0).chain(ends.map(|(at, _)| at + 1)).collect()
-        })
+        let after_ends = || self.text().match_indices('\n').map(|(at, _)| at + 1);
+        self.0.line_starts.get_or_init(|| std::iter::once(0).chain(after_ends()).collect())
     }
 }
 

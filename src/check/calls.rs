@@ -25,12 +25,9 @@ impl Checker<'_> {
             Syntax::Member { name, .. } => {
                 let error = Diagnostic::new("not_a_function", format!("there is no method `{}`", name.text()))
                     .label(name, "values have no methods");
-                let plainly = |error: Diagnostic| {
-                    error.help(format!("call a function by its name alone: `{}(value)`", name.text()))
-                };
-                let error =
-                    if self.find_rule(name.text()).is_some() { Err(error) } else { habits::advise(error, name) };
-                self.reject(error.unwrap_or_else(plainly), span)
+                let habit = habits::advice(name.text()).filter(|_| self.find_rule(name.text()).is_none());
+                let plainly = || format!("call a function by its name alone: `{}(value)`", name.text());
+                self.reject(error.help(habit.unwrap_or_else(plainly)), span)
             }
             _ => {
                 let error =

@@ -111,13 +111,10 @@ impl Checker<'_> {
                 }
                 (_, Some(id), _) if types[id].kind != Kind::Record && text != "Some" => types[id].unknown_case(name),
                 _ if name.source().text()[name.range().end..].starts_with('(')
-                    && let Ok(advised) = habits::advise(
-                        Diagnostic::new("unknown_name", format!("there is no function `{text}`"))
-                            .label(name, "not declared"),
-                        name,
-                    ) =>
+                    && let Some(help) = habits::advice(text) =>
                 {
-                    advised
+                    let error = Diagnostic::new("unknown_name", format!("there is no function `{text}`"));
+                    error.label(name, "not declared").help(help)
                 }
                 _ => {
                     let values = scope

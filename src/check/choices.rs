@@ -72,7 +72,7 @@ impl Checker<'_> {
     ) -> ExprId {
         self.with_temporary(optional, span, |checker, optional| {
             let is_none = checker.wrap(Op::IsNone, optional, Type::Bool);
-            let present = checker.wrap(Op::Retype, optional, checker.ty(optional).present().clone());
+            let present = checker.present(optional);
             let [if_none, if_present] = branches(checker, present);
             checker.either(is_none, if_none, if_present, span)
         })

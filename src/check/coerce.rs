@@ -4,7 +4,7 @@ use super::{Checker, ExprId};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast;
 use crate::value::ops::Op;
-use crate::value::{Declared, Domain, Type};
+use crate::value::{Declared, Domain, Type, Value};
 
 /// What it takes to widen, least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +37,10 @@ pub(super) fn join(a: &Type, b: &Type) -> Option<Type> {
         (Type::Unknown, _) | (_, Type::Unknown) => Some(Type::Unknown),
         (Type::Optional(_), _) | (_, Type::Optional(_)) => join(a.present(), b.present()).map(Type::optional),
         (Type::List(a), Type::List(b)) => join(a, b).map(Type::list),
+        (Type::Map(key_a, value_a), Type::Map(key_b, value_b)) => {
+            let common = Type::Map(join(key_a, key_b)?.into(), join(value_a, value_b)?.into());
+            (fits(a, &common) && fits(b, &common)).then_some(common)
+        }
         _ => [b, a].into_iter().find(|ty| fits(a, ty) && fits(b, ty)).cloned(),
     }
 }
@@ -85,13 +89,9 @@ impl Checker<'_> {
             let error =
                 self.unsuitable(expr, &format!("`{wanted}`")).help(format!("give a value of type `{wanted}` here"));
             self.errors.push(self.advise_conversion(error, expr, to));
-            self.wrap_unknown(to, &span)
+            // It keeps the wanted type, so that what reads it is still checked.
+            self.constant(Value::None, to.clone(), &span)
         })
-    }
-
-    /// Keeps the wanted type, so that what reads it is still checked.
-    fn wrap_unknown(&mut self, ty: &Type, span: &crate::source::Span) -> ExprId {
-        self.constant(Default::default(), ty.clone(), span)
     }
 
     /// The error for an expression that is not what is `wanted`.

@@ -101,9 +101,8 @@ impl Checker<'_> {
                 |other: &&str| program.names.any_rule(other).is_some_and(|rule| program[rule].role == Role::Function);
             let rules = program.names.visible_rules(viewer).filter(|other| is_called(other) == called);
             match text {
-                _ if called => habits::advise(error, name).unwrap_or_else(|error| {
-                    error.help("declare it with `fn`").suggest(name, rules.chain(library::names()))
-                }),
+                _ if called && let Some(help) = habits::advice(text) => error.help(help),
+                _ if called => error.help("declare it with `fn`").suggest(name, rules.chain(library::names())),
                 "base" => error.help("`base` is the inherited value, and only an `override` has one"),
                 "null" | "nil" | "undefined" => error.help("write `none`").fix(name, "none"),
                 _ if Dice::parse(text).is_some() => {

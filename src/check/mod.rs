@@ -24,6 +24,7 @@ mod program;
 mod reads;
 mod records;
 mod rules;
+mod signatures;
 mod type_names;
 mod types;
 

@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, PatternKind};
 use crate::value::ops::{Comparison, Op};
-use crate::value::{Bounds, Num, Type, Value};
+use crate::value::{Bounds, Num, Type, TypeId, Value};
 
 #[derive(Debug)]
 pub(super) enum Pattern {
@@ -77,25 +77,23 @@ impl Checker<'_> {
             }
             (PatternKind::Case { qualifier, name, payload }, Type::Named(_)) => {
                 match self.find_case(qualifier.as_ref(), name, Some(ty)) {
-                    Some((id, tag)) if Type::Named(id) == *ty => {
-                        match self.payload(id, tag, payload.len(), &written.span) {
-                            Some(parts) => Pattern::Case(
-                                tag,
-                                payload
-                                    .iter()
-                                    .zip(parts)
-                                    .map(|(part, declared)| self.typed_pattern(part, &declared.ty))
-                                    .collect(),
-                            ),
-                            None => self.unknown_pattern(written),
-                        }
-                    }
+                    Some((id, tag)) if Type::Named(id) == *ty => self.case_pattern(written, id, tag, payload),
                     Some(_) => self.unfit_pattern(written, ty),
                     None => self.unknown_pattern(written),
                 }
             }
             _ => self.unfit_pattern(written, ty),
         }
+    }
+
+    fn case_pattern(&mut self, written: &ast::Pattern, id: TypeId, tag: u32, parts: &[ast::Pattern]) -> Pattern {
+        let Some(payload) = self.payload(id, tag, parts.len(), &written.span) else {
+            return self.unknown_pattern(written);
+        };
+        Pattern::Case(
+            tag,
+            parts.iter().zip(payload).map(|(part, declared)| self.typed_pattern(part, &declared.ty)).collect(),
+        )
     }
 
     fn either_pattern(&mut self, written: &ast::Pattern, parts: &[ast::Pattern], ty: &Type) -> Pattern {
@@ -205,7 +203,7 @@ impl Checker<'_> {
         }
     }
 
-    fn present(&mut self, optional: ExprId) -> ExprId {
+    pub(super) fn present(&mut self, optional: ExprId) -> ExprId {
         self.wrap(Op::Retype, optional, self.ty(optional).present().clone())
     }
 

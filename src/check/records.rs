@@ -1,6 +1,6 @@
 //! Making records, and reading the fields of records and of tables' rows.
 
-use super::{Checker, ExprId, ExprKind, Fills, Target, habits};
+use super::{Checker, ExprId, ExprKind, Feed, Fills, Target, habits};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast;
@@ -97,16 +97,11 @@ impl Checker<'_> {
             Type::Named(id) if self.program.types[id].kind != Kind::Enum => {
                 let Some(position) = self.find_field(id, name) else { return self.unknown(span) };
                 let ty = self.program.types[id].fields.all[position].declared.ty.clone();
-                let is_table = self.program.types[id].kind == Kind::Table;
-                let Some(feed) = self
-                    .program
-                    .feeds
-                    .iter()
-                    .take_while(|_| is_table)
-                    .find(|feed| matches!(feed.fills, Fills::Table(table) if table == id))
-                else {
+                if self.program.types[id].kind == Kind::Record {
                     return self.apply(Op::Field(position), [owner], ty, span);
-                };
+                }
+                let fills_it = |feed: &&Feed| matches!(feed.fills, Fills::Table(table) if table == id);
+                let Some(feed) = self.program.feeds.iter().find(fills_it) else { return self.unknown(span) };
                 let column = self.node(ExprKind::Data(feed.data + position), ty.clone().list(), name);
                 self.apply(Op::Cell, [column, owner], ty, span)
             }
@@ -119,8 +114,8 @@ impl Checker<'_> {
             ty if ty.has_unknown() => self.unknown(span),
             _ => {
                 let error = self.unsuitable(owner, &format!("a record or a table's row before `.{}`", name.text()));
-                let error = error.help("read a map or a list with `[]`, and a case's payload with `match`");
-                self.reject(habits::advise(error, name).unwrap_or_else(|error| error), span)
+                let plainly = "read a map or a list with `[]`, and a case's payload with `match`";
+                self.reject(error.help(habits::advice(name.text()).as_deref().unwrap_or(plainly)), span)
             }
         }
     }

@@ -2,12 +2,11 @@
 
 use super::declare::Written;
 use super::order::{self, Edge};
-use super::{Checker, ExprId, ExprKind, Fills, Parameter, Role, RuleId, Scope, reads, repeated};
-use crate::diagnostic::{Diagnostic, wording};
+use super::{Checker, ExprId, ExprKind, Role, Rule, RuleId, Scope, reads};
 use crate::source::Span;
 use crate::syntax::ast::{self, Formula, Item};
 use crate::value::ops::Op;
-use crate::value::{Declared, Field, Type, Value};
+use crate::value::{Declared, Type, Value};
 
 impl Checker<'_> {
     pub(super) fn define_rules(&mut self, written: &[Written<'_>]) {
@@ -25,104 +24,15 @@ impl Checker<'_> {
             self.finish_rule(RuleId(id), body);
             self.program.order.push(RuleId(id));
         }
-    }
-
-    /// Resolves the parameters, and gives the type if one is written.
-    fn signature(&mut self, id: RuleId, written: &Written<'_>) -> Option<Declared> {
-        match &written.declaration.item {
-            Item::Input { name, ty, .. } => {
-                let declared = self.declared(ty);
-                let doc = written.declaration.doc.clone();
-                self.program.inputs.push(Field { name: name.clone(), doc, declared: declared.clone(), default: None });
-                Some(declared)
+        // Last, since an override that writes its type may come before the base whose type is inferred.
+        for (id, written) in written.iter().enumerate() {
+            if let Item::Formula(Formula { ty: Some(ty), .. }) = &written.declaration.item
+                && let Rule { base: Some(base), ty: new, .. } = self.program.rules[id].clone()
+            {
+                let Rule { name, ty: old, .. } = self.program[base].clone();
+                self.refuse_changed_type(&new, &ty.span, &old, &name);
             }
-            Item::Constant { ty, .. } => {
-                let declared = self.declared(ty);
-                self.program.feeds[written.feed?].fills = Fills::Constant(declared.clone());
-                Some(declared)
-            }
-            Item::Formula(formula) => {
-                self.program.rules[id.0].parameters = self.parameters(id, formula);
-                formula.ty.as_ref().map(|ty| self.declared(ty))
-            }
-            _ => None,
         }
-    }
-
-    fn parameters(&mut self, id: RuleId, formula: &Formula) -> Vec<Parameter> {
-        let inherited = self.program[id].base.map(|base| self.inherited_parameters(base, formula));
-        let mut parameters = Vec::new();
-        for (position, ast::Parameter { name, ty }) in formula.parameters.iter().flatten().enumerate() {
-            let written = ty.as_ref().map(|ty| (self.declared(ty), &ty.span));
-            let declared = match (written, &inherited) {
-                (written, Some(inherited)) => {
-                    let (declared, base) =
-                        inherited.get(position).cloned().unwrap_or((Type::Unknown.into(), name.clone()));
-                    written
-                        .iter()
-                        .for_each(|(written, span)| self.refuse_changed_type(&written.ty, span, &declared.ty, &base));
-                    declared
-                }
-                (Some((declared, _)), None) => declared,
-                (None, None) => {
-                    let error =
-                        Diagnostic::new("missing_type", format!("the parameter `{}` needs a type", name.text()))
-                            .label(name, "no type");
-                    self.errors.push(error.help(format!("write `{}: Int`, or whichever type it takes", name.text())));
-                    Type::Unknown.into()
-                }
-            };
-            let local = self.add_local(Some(name), declared.ty);
-            if let Some(first) = self.scope.get(name.text()).and_then(|first| self.program[first].name.clone()) {
-                self.errors.push(repeated("parameter", name, &first));
-            }
-            self.scope.bind(name.text(), local);
-            parameters.push(Parameter { local, domain: declared.domain });
-        }
-        self.scope.leave(0);
-        parameters
-    }
-
-    /// The type of each of the base's parameters, and where it is declared.
-    fn inherited_parameters(&mut self, base: RuleId, formula: &Formula) -> Vec<(Declared, Span)> {
-        let (program, base) = (&*self.program, &self.program[base]);
-        let wanted = (base.role == Role::Function).then_some(base.parameters.len());
-        let inherit = |Parameter { local, domain }: &Parameter| {
-            (
-                Declared { ty: program[*local].ty.clone(), domain: domain.clone() },
-                program[*local].name.clone().unwrap_or(base.name.clone()),
-            )
-        };
-        let inherited: Vec<(Declared, Span)> = base.parameters.iter().map(inherit).collect();
-        if wanted != formula.parameters.as_ref().map(Vec::len) {
-            let names: Vec<&str> = inherited.iter().map(|(_, name)| name.text()).collect();
-            let (is, head) = match wanted {
-                Some(count) => (
-                    format!("a function of {}", wording::counted(count, "parameter")),
-                    format!("({})", names.join(", ")),
-                ),
-                None => ("a value".to_owned(), String::new()),
-            };
-            let error =
-                Diagnostic::new("changed_type", format!("`{}` is {is}, and an override must be too", base.name.text()));
-            let error = error.label(&formula.name, "overridden here").label(&base.name, "declared here");
-            self.errors.push(error.help(format!("write `override {}{head} = ...`", base.name.text())));
-        }
-        inherited
-    }
-
-    fn refuse_changed_type(&mut self, new: &Type, at: &Span, old: &Type, base: &Span) {
-        if new != old && !new.has_unknown() && !old.has_unknown() {
-            self.errors.push(self.changed_type(new, at, old, base));
-        }
-    }
-
-    fn changed_type(&self, new: &Type, at: &Span, old: &Type, base: &Span) -> Diagnostic {
-        let (new, old) = (self.show(new), self.show(old));
-        Diagnostic::new("changed_type", format!("an override cannot change `{}` from `{old}` to `{new}`", base.text()))
-            .label(at, format!("this is `{new}`"))
-            .label(base, format!("declared as `{old}`"))
-            .help("other rules rely on the type; add an output of your own instead")
     }
 
     fn order_rules(&mut self, written: &[Written<'_>]) -> Vec<usize> {
@@ -132,7 +42,11 @@ impl Checker<'_> {
         let (order, cycles) = order::sort(&edges);
         for cycle in &cycles {
             let error = order::cycle_error("cycle", cycle, "reads", |id| self.program.rules[id].name.text());
+            let needs_type = cycle.iter().any(|&(id, at)| self.program.rules[id].name == *at);
             self.errors.push(error.help(match &self.program.rules[cycle[0].0] {
+                _ if needs_type => {
+                    "the override's type is inferred by way of itself: write it, as in `override total: Int = ...`"
+                }
                 rule if rule.base.is_some() && cycle.len() == 1 => "an override reads the inherited value as `base`",
                 rule if rule.role == Role::Function => {
                     "functions cannot recurse; repeat with a comprehension, as in `sum([f(i) for i in 1..=n])`"
@@ -151,8 +65,8 @@ impl Checker<'_> {
             Item::Require { condition, message } => [Some(condition), Some(message)],
             Item::Formula(formula) => {
                 formula.parameters.iter().flatten().for_each(|parameter| scope.bind(parameter.name.text(), ()));
-                // An override needs its base's type, even if it never reads it.
-                let inferred = self.base.filter(|&base| self.program[base].ty == Type::Unknown);
+                // An override that has no type yet needs its base's, even if it never reads it.
+                let inferred = self.base.filter(|_| self.program[id].ty == Type::Unknown);
                 edges.extend(inferred.map(|base| Edge { to: base.0, at: &formula.name }));
                 [Some(&formula.body), None]
             }
@@ -212,10 +126,9 @@ impl Checker<'_> {
     }
 
     fn overriding(&mut self, formula: &Formula, declared: Option<Declared>, base: RuleId) -> ExprId {
-        let (ty, name) = (self.program[base].ty.clone(), self.program[base].name.clone());
-        if let (Some(written), Some(declared)) = (&formula.ty, &declared) {
-            self.refuse_changed_type(&declared.ty, &written.span, &ty, &name);
-        }
+        let Rule { name, ty: inherited, .. } = self.program[base].clone();
+        // Where a written type is not the base's, that is the error, and the formula is not to blame.
+        let ty = declared.as_ref().map_or(inherited, |declared| declared.ty.clone());
         let body = self.infer(&formula.body, Some(&ty));
         let body = self.widen(body, &ty).unwrap_or_else(|| {
             let error = self.changed_type(&self.ty(body), &formula.body.span, &ty, &name);

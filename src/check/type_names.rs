@@ -53,8 +53,8 @@ impl Checker<'_> {
 
     fn wrong_type_arguments(&mut self, written: &TypeName, wanted: usize, example: &str) -> Declared {
         let name = written.name.text();
-        let error =
-            Diagnostic::new("wrong_arguments", format!("`{name}` takes {} in `<>`", wording::counted(wanted, "type")));
+        let wanted = if wanted == 0 { "nothing".to_owned() } else { wording::counted(wanted, "type") };
+        let error = Diagnostic::new("wrong_arguments", format!("`{name}` takes {wanted} in `<>`"));
         self.errors.push(
             error
                 .label(&written.span, format!("given {}", written.arguments.len()))

@@ -58,6 +58,8 @@ impl<'a> Places<'a> {
             let written = match &source.text()[range.clone()] {
                 _ if node.is_some() => "0",
                 "" => ",",
+                // RON keeps these for floats, which no value here can be. Any name as long will do.
+                "inf" | "NaN" => "any",
                 written => written,
             };
             let is_word = !matches!(written, "(" | ")" | "[" | "]" | "{" | "}" | "," | ":");

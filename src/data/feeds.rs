@@ -40,6 +40,11 @@ impl<K: Ord, V> Merged<K, V> {
     }
 }
 
+/// Each file, with its layer.
+fn files(filling: &Filling) -> impl Iterator<Item = (usize, &Node)> {
+    filling.iter().enumerate().flat_map(|(layer, files)| files.iter().map(move |file| (layer, file)))
+}
+
 /// A table's cases, by name. `None` if a file is no table at all.
 pub(crate) fn table_rows(feed: &Feed, filling: &Filling, errors: &mut Errors) -> Option<Vec<Case>> {
     let before = errors.count();
@@ -52,9 +57,7 @@ pub(crate) fn table_rows(feed: &Feed, filling: &Filling, errors: &mut Errors) ->
 
 fn rows<'a>(feed: &Feed, filling: &'a Filling, errors: &mut Errors) -> Merged<String, (String, &'a Node)> {
     let mut rows = Merged(BTreeMap::new());
-    for (layer, file) in
-        filling.iter().enumerate().flat_map(|(layer, files)| files.iter().map(move |file| (layer, file)))
-    {
+    for (layer, file) in files(filling) {
         let Some(entries) = file.entries() else {
             let error = Diagnostic::new("not_a_table", format!("the rows of `{}` must be a map", feed.name.text()))
                 .label(&file.head(), "not a map");
@@ -132,7 +135,7 @@ fn constant(
     filling: &Filling,
     places: &mut Places,
 ) -> Option<Value> {
-    let mut files = filling.iter().enumerate().flat_map(|(layer, files)| files.iter().map(move |file| (layer, file)));
+    let mut files = files(filling);
     let Type::Map(key, value) = &declared.ty else {
         let (first, second) = (files.next()?, files.next());
         places.insert(Value::None, (first.0, first.1.head()));

@@ -1,7 +1,7 @@
 //! RON as a tree that keeps names and places, and nothing of the parser's own.
 
 use super::{pieces, syntax_error};
-use crate::diagnostic::{Errors, Result};
+use crate::diagnostic::{Errors, Result, wording};
 use crate::source::{Source, Span};
 
 #[derive(Debug)]
@@ -23,6 +23,21 @@ pub(crate) enum Shape {
     Tuple(Vec<Node>),
     Map(Vec<(Node, Node)>),
     Fields(Vec<(Span, Node)>),
+}
+
+/// A map's key: written as a value, or as a field's name.
+pub(crate) enum Key<'a> {
+    Value(&'a Node),
+    Field(Node),
+}
+
+impl Key<'_> {
+    pub(crate) fn node(&self) -> &Node {
+        match self {
+            Self::Value(node) => node,
+            Self::Field(node) => node,
+        }
+    }
 }
 
 impl Node {
@@ -49,6 +64,30 @@ impl Node {
         }
     }
 
+    /// The entries of `{key: value}`, or of `(key: value)`, which is how a host's struct arrives.
+    pub(crate) fn entries(&self) -> Option<Vec<(Key<'_>, &Node)>> {
+        match &self.shape {
+            Shape::Map(entries) => Some(entries.iter().map(|(key, value)| (Key::Value(key), value)).collect()),
+            Shape::Fields(fields) => {
+                Some(fields.iter().map(|(name, value)| (Key::Field(Node::unquoted(name)), value)).collect())
+            }
+            _ => None,
+        }
+    }
+
+    /// What a message calls it.
+    pub(super) fn describe(&self) -> String {
+        match (&self.shape, &self.name) {
+            (Shape::Bare | Shape::Number, _) => format!("`{}`", wording::brief(self.span.text(), 40)),
+            (Shape::Text(_), _) => format!("the text {}", wording::brief(self.span.text(), 40)),
+            (_, Some(name)) => format!("`{}(...)`", wording::brief(name.text(), 40)),
+            (Shape::List(_), _) => "a list".to_owned(),
+            (Shape::Map(_), _) => "a map".to_owned(),
+            (Shape::Tuple(parts), _) if !parts.is_empty() => "values without names".to_owned(),
+            _ => "`(...)`".to_owned(),
+        }
+    }
+
     /// The name, or else the opening bracket: a short place that stands for the whole.
     pub(crate) fn head(&self) -> Span {
         let start = self.span.range().start;
@@ -58,10 +97,6 @@ impl Node {
 
 /// Parses a file. A slip is reported, but does not stop the reading.
 pub(crate) fn parse(source: &Source, errors: &mut Errors) -> Option<Node> {
-    // To the parser, a comment goes on past an old Mac's line ending.
-    let mended = source.text().contains('\r') && !source.text().contains('\n');
-    let mended = mended.then(|| Source::new(source.name(), source.text().replace('\r', "\n")));
-    let source = mended.as_ref().unwrap_or(source);
     let (node, slips) = errors.take(pieces::parse(source, source.whole().range()))?;
     for slip in slips {
         errors.push_with(|| syntax_error::slip(source, slip));

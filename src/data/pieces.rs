@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::build::{self, Token};
 use super::{Node, Shape, syntax_error};
-use crate::diagnostic::{Diagnostic, wording};
+use crate::diagnostic::{Diagnostic, pasted, too_deep};
 use crate::limits::NESTING;
 use crate::source::Source;
 use crate::value::{Dice, Num};
@@ -93,7 +93,9 @@ impl Pieces<'_> {
     fn take(&mut self, at: Range<usize>, text: &str, follows_name: bool) -> Result<(), Diagnostic> {
         let (token, end) = (Token::at(at.clone()), at.end);
         match text {
-            "(" | "[" | "{" if self.outer.len() == NESTING => Err(syntax_error::too_deep(&self.source.span(at))),
+            "(" | "[" | "{" if self.outer.len() == NESTING => {
+                Err(too_deep(&self.source.span(at)).help("flatten the data"))
+            }
             "(" => self.open(token, ")", follows_name),
             "[" => self.open(token, "]", false),
             "{" => self.open(token, "}", false),
@@ -108,8 +110,9 @@ impl Pieces<'_> {
                 self.inner.weight = OPENING;
                 Ok(())
             }
+            _ if let Some(error) = pasted::thousands("data_syntax", self.source, &at) => Err(error),
             _ if text.starts_with(|first: char| first.is_ascii_graphic()) => self.add(token, 1),
-            _ => wording::pasted_character(&self.source.span(at)).map_or_else(|| self.add(token, 1), Err),
+            _ => pasted::character(&self.source.span(at)).map_or_else(|| self.add(token, 1), Err),
         }
     }
 

@@ -106,10 +106,8 @@ impl<'a> Reader<'a> {
             self.errors.push_with(|| repeated("key", &pair[1].2, &pair[0].2));
             sound = false;
         }
-        read.into_iter()
-            .map(|(key, value, span)| Some((key, value.filter(|_| sound)?, span)))
-            .chain((!sound).then_some(None))
-            .collect()
+        let whole: Option<Vec<_>> = read.into_iter().map(|(key, value, span)| Some((key, value?, span))).collect();
+        whole.filter(|_| sound)
     }
 
     pub(super) fn record(&mut self, node: &Node, named: &Named) -> Option<Vec<Value>> {
@@ -148,8 +146,10 @@ impl<'a> Reader<'a> {
     ) -> Option<Vec<Option<Value>>> {
         let Some(written) = node.fields() else {
             let example = fields.names().next().unwrap_or("field");
-            let error =
-                Diagnostic::new("type_mismatch", format!("expected the fields of `{owner}`, found {}", describe(node)));
+            let error = Diagnostic::new(
+                "type_mismatch",
+                format!("expected the fields of `{owner}`, found {}", node.describe()),
+            );
             return self.refuse(
                 error.label(&node.span, "has no fields").help(format!("name each value, as in `({example}: ...)`")),
             );
@@ -160,11 +160,9 @@ impl<'a> Reader<'a> {
         for (span, name, value) in written {
             let Some((position, field)) = fields.find_as_typed(name) else {
                 self.errors.push_with(|| unknown(span));
-                misspelt.extend(
-                    Some(name)
-                        .filter(|_| !self.errors.is_full())
-                        .and_then(|name| wording::closest(name, fields.names())),
-                );
+                if !self.errors.is_full() {
+                    misspelt.extend(wording::closest(name, fields.names()));
+                }
                 sound = false;
                 continue;
             };
@@ -227,46 +225,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A map's key: written as a value, or as a field's name.
-pub(crate) enum Key<'a> {
-    Value(&'a Node),
-    Field(Node),
-}
-
-impl Key<'_> {
-    pub(crate) fn node(&self) -> &Node {
-        match self {
-            Self::Value(node) => node,
-            Self::Field(node) => node,
-        }
-    }
-}
-
-impl Node {
-    /// The entries of `{key: value}`, or of `(key: value)`, which is how a host's struct arrives.
-    pub(crate) fn entries(&self) -> Option<Vec<(Key<'_>, &Node)>> {
-        match &self.shape {
-            Shape::Map(entries) => Some(entries.iter().map(|(key, value)| (Key::Value(key), value)).collect()),
-            Shape::Fields(fields) => {
-                Some(fields.iter().map(|(name, value)| (Key::Field(Node::unquoted(name)), value)).collect())
-            }
-            _ => None,
-        }
-    }
-}
-
 /// Like collecting options, but it reads on after the first `None`.
 fn all(values: impl Iterator<Item = Option<Value>>) -> Option<Vec<Value>> {
     values.collect::<Vec<_>>().into_iter().collect()
-}
-
-pub(super) fn describe(node: &Node) -> String {
-    match (&node.shape, &node.name) {
-        (Shape::Bare | Shape::Number, _) => format!("`{}`", wording::brief(node.span.text(), 40)),
-        (Shape::Text(_), _) => format!("the text {}", wording::brief(node.span.text(), 40)),
-        (_, Some(name)) => format!("`{}(...)`", wording::brief(name.text(), 40)),
-        (Shape::List(_), _) => "a list".to_owned(),
-        (Shape::Map(_), _) => "a map".to_owned(),
-        _ => "`(...)`".to_owned(),
-    }
 }

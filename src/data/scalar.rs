@@ -1,9 +1,7 @@
 //! Reads numbers, truths, text and dice, in each way that people write them.
 
-use super::read::describe;
 use super::{Node, Reader, Shape};
-use crate::diagnostic::{Diagnostic, wording};
-use crate::limits::NUM_BITS;
+use crate::diagnostic::{Diagnostic, too_many_digits, wording};
 use crate::value::{Dice, Fault, Num, Type, Value};
 
 impl Reader<'_> {
@@ -20,12 +18,11 @@ impl Reader<'_> {
             (Type::Real, _) if let Ok(real) = written.parse::<f64>() => {
                 real.is_finite().then_some(Value::Real(real + 0.0))
             }
+            // Much of the world writes a thousand as `1.000`.
+            (Type::Int, _) if written.ends_with(".000") => None,
             (Type::Int | Type::Num | Type::Real, _) => match Num::parse(&written.replace('−', "-")) {
                 Some(Ok(num)) => number(num, ty),
-                Some(Err(Fault::HugeNumber)) => {
-                    let error = Diagnostic::new("limit", format!("this number is past the limit of {NUM_BITS} bits"));
-                    return self.refuse(error.label(&node.span, "too many digits").help("use a shorter number"));
-                }
+                Some(Err(Fault::HugeNumber)) => return self.refuse(too_many_digits(&node.span)),
                 _ => None,
             },
             _ => None,
@@ -41,7 +38,7 @@ impl Reader<'_> {
                 Type::Int if written.parse::<f64>().is_ok_and(|number| number.abs() >= i64::MAX as f64) => {
                     ("a whole number".to_owned(), format!("an `Int` is no larger than {}", i64::MAX))
                 }
-                Type::Int => ("a whole number".to_owned(), "write one such as `3` or `-1`".to_owned()),
+                Type::Int => ("a whole number".to_owned(), "write one such as `3`, `-1` or `1000`".to_owned()),
                 Type::Num | Type::Real => ("a number".to_owned(), "write it as `2`, `0.125` or `\"1/8\"`".to_owned()),
                 Type::Bool => ("`true` or `false`".to_owned(), "write `true` or `false`".to_owned()),
                 Type::Text => ("text".to_owned(), format!("put it in quotes: `\"{written}\"`")),
@@ -60,7 +57,7 @@ impl Reader<'_> {
                     ),
                 ),
             };
-            let error = Diagnostic::new("type_mismatch", format!("expected {wanted}, found {}", describe(node)))
+            let error = Diagnostic::new("type_mismatch", format!("expected {wanted}, found {}", node.describe()))
                 .label(&node.span, format!("not `{}`", types.show(ty)));
             error.help(if node.span.text() == "None" {
                 "this is not optional: give a value, or leave it out if it has a default".to_owned()

@@ -53,12 +53,6 @@ pub(super) fn bytes(span: &Span) -> Diagnostic {
     syntax("no input holds bytes", span, "bytes", "remove the `b`")
 }
 
-pub(super) fn too_deep(span: &Span) -> Diagnostic {
-    Diagnostic::new("limit", format!("this is nested past the limit of {NESTING} levels"))
-        .label(span, "one level too many")
-        .help("flatten the data")
-}
-
 pub(super) fn slip(source: &Source, slip: Slip) -> Diagnostic {
     match slip {
         Slip::MissingComma(at) => missing_comma(&source.span(at - 1..at)),

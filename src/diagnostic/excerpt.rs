@@ -114,9 +114,8 @@ impl Excerpts {
 /// Masks control characters byte for byte, so that offsets hold.
 fn masked(text: &str) -> String {
     let mut masked = String::with_capacity(text.len());
-    for (at, character) in text.char_indices() {
+    for character in text.chars() {
         match character {
-            '\r' if !text[at..].starts_with("\r\n") => masked.push('\n'),
             '\r' | '\n' | '\t' => masked.push(character),
             _ if wording::is_control(character) => masked.extend(std::iter::repeat_n('?', character.len_utf8())),
             _ => masked.push(character),

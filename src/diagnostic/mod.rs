@@ -4,6 +4,7 @@
 
 mod error;
 mod excerpt;
+pub(crate) mod pasted;
 pub(crate) mod wording;
 
 use std::fmt;
@@ -13,6 +14,7 @@ pub use error::Error;
 pub(crate) use error::{Errors, Result};
 use excerpt::Excerpts;
 
+use crate::limits::{NESTING, NUM_BITS};
 use crate::source::Span;
 
 /// No suggestion is looked for among more.
@@ -119,6 +121,17 @@ impl Diagnostic {
 pub(crate) fn file_too_large(name: &str, limit: usize) -> Diagnostic {
     Diagnostic::new("limit", format!("`{name}` is past the limit of {} MiB for a file", limit >> 20))
         .help("split it into several files")
+}
+
+pub(crate) fn too_deep(span: &Span) -> Diagnostic {
+    Diagnostic::new("limit", format!("this is nested past the limit of {NESTING} levels"))
+        .label(span, "one level too many")
+}
+
+pub(crate) fn too_many_digits(span: &Span) -> Diagnostic {
+    Diagnostic::new("limit", format!("this number is past the limit of {NUM_BITS} bits"))
+        .label(span, "too many digits")
+        .help("use a shorter number")
 }
 
 impl fmt::Display for Diagnostic {

@@ -30,21 +30,17 @@ impl Lock<'_> {
     fn case(&mut self, sheet: Option<&Sheet>, case: &Node) -> Result<()> {
         let [file, set, printed, function, rows, _source, _worked] =
             fields(case, "case", ["file", "set", "printed", "function", "rows", "source", "worked"])?;
-        let checked = self.checked;
-        let (outcome, count) = match (file, printed, function, rows) {
+        match (file, printed, function, rows) {
             (Some(file), Some(printed), None, None) => {
-                (sheet.map(|sheet| self.block(sheet, file, set, printed)), leaves(printed))
+                self.checked += leaves(printed);
+                sheet.map_or(Ok(()), |sheet| self.block(sheet, file, set, printed))
             }
             (_, None, Some(function), Some(rows)) => {
-                let count = list(rows)?.iter().map(|row| Ok(leaves(call(row)?.1))).sum::<Result<usize>>()?;
-                (sheet.map(|sheet| self.calls(sheet, file, set, function, rows)), count)
+                self.checked += list(rows)?.iter().map(|row| Ok(leaves(call(row)?.1))).sum::<Result<usize>>()?;
+                sheet.map_or(Ok(()), |sheet| self.calls(sheet, file, set, function, rows))
             }
-            _ => return Err(malformed(case, "`file` and `printed`, or `function` and `rows`").into()),
-        };
-        // Whatever could not be compared has failed.
-        let missed = count.saturating_sub(self.checked - checked);
-        (self.checked, self.failed) = (self.checked + missed, self.failed + missed);
-        outcome.unwrap_or(Ok(()))
+            _ => Err(malformed(case, "`file` and `printed`, or `function` and `rows`").into()),
+        }
     }
 
     fn block(&mut self, sheet: &Sheet, file: &Node, set: Option<&Node>, printed: &Node) -> Result<()> {
@@ -161,7 +157,10 @@ pub(super) fn fields<'a, const N: usize>(
 /// A row's arguments, and its printed value.
 fn call(row: &Node) -> Result<(&[Node], &Node), Diagnostic> {
     match &row.shape {
-        Shape::Tuple(parts) if let [arguments, printed] = &parts[..] => Ok((list(arguments)?, printed)),
+        Shape::Tuple(parts) if let [arguments, printed] = &parts[..] => {
+            let arguments = list(arguments).map_err(|_| malformed(arguments, "the arguments in `[]`"))?;
+            Ok((arguments, printed))
+        }
         _ => Err(malformed(row, "a row, `([arguments], printed)`")),
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Subject<'a> {
 }
 
 /// The steps from the subject down to the part being compared, each as it is written.
-type Steps<'a> = Vec<(Part, Option<&'a Span>)>;
+type Steps = Vec<(Part, Option<Span>)>;
 
 /// The values that a printed node lists.
 pub(super) fn leaves(node: &Node) -> usize {
@@ -44,10 +44,10 @@ impl Lock<'_> {
         self.part(subject, printed, program.types.typed(&program[subject.rule].ty, value), &mut Vec::new());
     }
 
-    fn part<'n>(&mut self, subject: &Subject<'_>, printed: &'n Node, derived: Typed<'_>, steps: &mut Steps<'n>) {
+    fn part(&mut self, subject: &Subject<'_>, printed: &Node, derived: Typed<'_>, steps: &mut Steps) {
         let (types, items) = (derived.types, derived.value.items());
         let record = types.named(derived.ty.present()).filter(|named| named.kind == Kind::Record);
-        let mut parts: Vec<(Part, Option<&Span>, &Node, &Type)> = Vec::new();
+        let mut parts: Vec<(Part, Option<Span>, &Node, &Type)> = Vec::new();
         match (derived.ty.present(), &printed.shape, record) {
             _ if is_erratum(printed) => return self.erratum(subject, printed, derived, steps),
             (_, Shape::List(_) | Shape::Map(_) | Shape::Fields(_), _) if derived.value.is_none() => {
@@ -64,18 +64,19 @@ impl Lock<'_> {
             (Type::List(item), Shape::List(nodes), _) => {
                 parts.extend(nodes.iter().enumerate().map(|(position, node)| (Part::At(position), None, node, &**item)))
             }
-            (Type::Map(key, item), Shape::Map(entries), _) => {
-                parts.extend(entries.iter().filter_map(|(name, node)| {
-                    Some((Part::Key(self.read(name, derived, key)?), Some(&name.span), node, &**item))
+            (Type::Map(key, item), ..) if let Some(entries) = printed.entries() => {
+                parts.extend(entries.into_iter().filter_map(|(name, node)| {
+                    let name = name.node();
+                    Some((Part::Key(self.read(name, derived, key)?), Some(name.span.clone()), node, &**item))
                 }));
             }
-            (_, Shape::Fields(fields), Some(named)) => {
-                for (name, node) in fields {
-                    match named.fields.find_as_typed(name.text()) {
+            (_, Shape::Fields(_) | Shape::Map(_), Some(named)) if let Some(fields) = printed.fields() => {
+                for (span, name, node) in fields {
+                    match named.fields.find_as_typed(name) {
                         Some((position, field)) => {
-                            parts.push((Part::At(position), Some(name), node, &field.declared.ty))
+                            parts.push((Part::At(position), Some(span.clone()), node, &field.declared.ty))
                         }
-                        None => self.errors.push_with(|| unknown_field(named.name.text(), name, named.fields.names())),
+                        None => self.errors.push_with(|| unknown_field(named.name.text(), span, named.fields.names())),
                     }
                 }
             }
@@ -92,22 +93,23 @@ impl Lock<'_> {
         }
     }
 
-    fn leaf(&mut self, subject: &Subject<'_>, printed: &Node, derived: Typed<'_>, steps: &Steps<'_>) {
+    fn leaf(&mut self, subject: &Subject<'_>, printed: &Node, derived: Typed<'_>, steps: &Steps) {
         match self.read(printed, derived, derived.ty) {
-            Some(value) if value == *derived.value => self.checked += leaves(printed),
+            Some(value) if value == *derived.value => self.agreed += leaves(printed),
             Some(_) => self.mismatch(subject, printed, &derived.brief(), steps),
             None => {}
         }
     }
 
-    fn erratum(&mut self, subject: &Subject<'_>, erratum: &Node, derived: Typed<'_>, steps: &Steps<'_>) {
+    fn erratum(&mut self, subject: &Subject<'_>, erratum: &Node, derived: Typed<'_>, steps: &Steps) {
         let parts = fields(erratum, "Erratum", ["printed", "derived", "reason"]).and_then(|parts| match parts {
             [Some(printed), Some(recorded), Some(reason)]
                 if reason.word().is_some_and(|reason| !reason.trim().is_empty()) =>
             {
                 Ok([printed, recorded])
             }
-            _ => Err(malformed(erratum, "`printed`, `derived` and a `reason`")),
+            _ => Err(malformed(erratum, "`printed`, `derived` and a `reason`")
+                .help(r#"write `Erratum(printed: 12, derived: 11, reason: "why the book is wrong")`"#)),
         });
         let Some(nodes) = self.errors.take(parts) else { return };
         let [Some(printed), Some(recorded)] = nodes.map(|node| self.read(node, derived, derived.ty)) else { return };
@@ -117,7 +119,7 @@ impl Lock<'_> {
                     .label(&erratum.span, "no longer differs");
             self.errors.push(error.help(format!("replace the erratum with `{}`", nodes[0].span.text())));
         } else if recorded == *derived.value {
-            (self.checked, self.errata) = (self.checked + 1, self.errata + 1);
+            self.errata += 1;
         } else {
             self.mismatch(
                 subject,
@@ -132,7 +134,9 @@ impl Lock<'_> {
         Reader::new(derived.types, &mut self.errors).value(node, ty, &Domain::Any)
     }
 
-    fn mismatch(&mut self, subject: &Subject<'_>, printed: &Node, derived: &str, steps: &Steps<'_>) {
+    fn mismatch(&mut self, subject: &Subject<'_>, printed: &Node, derived: &str, steps: &Steps) {
+        // An empty list holds no value to count, until it is wrong.
+        self.checked += usize::from(leaves(printed) == 0);
         let path: Vec<Part> = steps.iter().map(|(part, _)| part.clone()).collect();
         let formula =
             subject.instance.sheet().formula_of(subject.instance, subject.rule, subject.arguments.clone(), &path);
@@ -153,10 +157,10 @@ impl Lock<'_> {
     }
 }
 
-fn describe(subject: &Subject<'_>, steps: &Steps<'_>) -> String {
-    let step = |step: &(Part, Option<&Span>)| match step {
+fn describe(subject: &Subject<'_>, steps: &Steps) -> String {
+    let step = |step: &(Part, Option<Span>)| match step {
         (Part::At(position), None) => format!("[{position}]"),
-        (_, name) => format!(".{}", name.map_or("", Span::text)),
+        (_, name) => format!(".{}", name.as_ref().map_or("", Span::text)),
     };
     format!("{}`{}{}`", subject.title, subject.name, steps.iter().map(step).collect::<String>())
 }

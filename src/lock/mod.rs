@@ -80,9 +80,10 @@ struct Lock<'a> {
     hooks: Hooks<'a>,
     /// `None` for one whose errors have been reported.
     sheets: HashMap<String, Option<Sheet>>,
+    /// The values listed. Those that neither agree nor are errata have failed, however that came about.
     checked: usize,
+    agreed: usize,
     errata: usize,
-    failed: usize,
     errors: Errors,
     /// The first mismatch of each formula, and how many others it has.
     mismatches: Vec<(Span, Diagnostic, usize)>,
@@ -95,8 +96,8 @@ impl<'a> Lock<'a> {
             hooks,
             sheets: HashMap::new(),
             checked: 0,
+            agreed: 0,
             errata: 0,
-            failed: 0,
             errors: Errors::default(),
             mismatches: Vec::new(),
         }
@@ -131,6 +132,7 @@ impl<'a> Lock<'a> {
                     .help("list a book's printed values in `expected/*.ron`"),
             );
         }
-        LockReport { checked: self.checked, errata: self.errata, failed: self.failed, error: self.errors.or(()).err() }
+        let failed = self.checked - self.agreed - self.errata;
+        LockReport { checked: self.checked, errata: self.errata, failed, error: self.errors.or(()).err() }
     }
 }

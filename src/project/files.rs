@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use crate::diagnostic::{Diagnostic, file_too_large, wording};
+use crate::diagnostic::{Diagnostic, file_too_large};
 use crate::limits::FILE_BYTES;
 use crate::source::Source;
 
@@ -211,10 +211,6 @@ pub(crate) fn read_text(reader: impl Read, name: &str, limit: usize) -> Result<S
     }
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
     let source = Source::new(name, text);
-    let first_zero = source.text().bytes().take(2).position(|byte| byte == 0);
-    if let Some(error) = first_zero.and_then(|at| wording::pasted_character(&source.span(at..at))) {
-        return Err(error);
-    }
     if !malformed {
         return Ok(source);
     }

@@ -45,7 +45,6 @@ impl Stop<'_> {
                 "===" => "==",
                 "!==" | "<>" | "~=" | "/=" => "!=",
                 "=<" => "<=",
-
                 _ => return None,
             };
             Some((span, ours.to_owned()))
@@ -120,7 +119,7 @@ impl Stop<'_> {
             }
             (";", "}") => "a block ends with its value: `{ let a = 1; a + 1 }`",
             (_, "[") if self.tried(Rule::optional) => "a type's arguments go in angle brackets: `List<Int>`",
-            (_, "??") if self.tried(Rule::optional) => "one `?` makes a type optional",
+            (_, "??") if !after_value && !self.wants_value() => "one `?` makes a type optional",
             (_, "=") if self.keyword() == "input" && self.before.len() == 2 => {
                 "an input needs its type, as in `input level: Int = 1`"
             }

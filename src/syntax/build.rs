@@ -5,8 +5,7 @@ use std::iter::Peekable;
 use super::Rule;
 use super::ast::{Case, Declaration, Expr, Field, Formula, Header, Item, Keyword, Parameter, TypeName};
 use super::token::{self, Token};
-use crate::diagnostic::Diagnostic;
-use crate::limits::NUM_BITS;
+use crate::diagnostic::{Diagnostic, too_many_digits};
 use crate::source::{Source, Span};
 use crate::value::{Bounds, Fault, Num};
 
@@ -235,9 +234,7 @@ impl Builder<'_> {
             Fault::DivisionByZero => Diagnostic::new("division_by_zero", "this fraction divides by zero")
                 .label(span, "here")
                 .help("give it another denominator"),
-            _ => Diagnostic::new("limit", format!("this number is past the limit of {NUM_BITS} bits"))
-                .label(span, "too many digits")
-                .help("use a shorter number"),
+            _ => too_many_digits(span),
         })
     }
 }

@@ -5,7 +5,7 @@ use pest::error::{ErrorVariant, InputLocation};
 use super::ast::Header;
 use super::token::{self, Token};
 use super::{Rule, nesting, stray};
-use crate::diagnostic::{Diagnostic, wording};
+use crate::diagnostic::{Diagnostic, pasted, wording};
 use crate::source::{Source, Span};
 
 /// The place where parsing stopped.
@@ -35,7 +35,7 @@ pub(super) fn explain(failure: &pest::error::Error<Rule>, source: &Source, token
     let stop =
         Stop { source, tokens, before, found: rest.first(), span, open: open_bracket(before, source.text()), tried };
     stop.found
-        .and_then(|found| wording::pasted_character(&stop.span).or_else(|| stray::foreign_comment(source, found)))
+        .and_then(|found| pasted::character(&stop.span).or_else(|| stray::foreign_comment(source, found)))
         .unwrap_or_else(|| stop.advise(stop.unexpected()))
 }
 

@@ -1,7 +1,10 @@
-//! Refuses, from tokens alone, what the parser should never be given: deep nesting, endless names and unclosed text.
+//! Refuses, from tokens alone, what the parser should never be given: deep nesting, endless names, unclosed text, and
+//! numbers that it would misread.
+
+use std::ops::Range;
 
 use super::token::{Kind, Token};
-use crate::diagnostic::{Diagnostic, wording};
+use crate::diagnostic::{self, Diagnostic, pasted};
 use crate::limits::{DECLARATION_TOKENS, NAME_BYTES, NESTING, grouped};
 use crate::source::{Source, Span};
 
@@ -62,7 +65,7 @@ fn check_token(source: &Source, tokens: &[Token], index: usize) -> Result<(), Di
             let line = source.line_range(source.line_of(range.start));
             let start = source.text()[line.clone()].find('"').map_or(range.start, |quote| line.start + quote);
             let curly = source.text()[start..line.end].find(['”', '“']).map(|at| source.span(start + at..start + at));
-            Err(curly.and_then(|span| wording::pasted_character(&span)).unwrap_or_else(|| {
+            Err(curly.and_then(|span| pasted::character(&span)).unwrap_or_else(|| {
                 let error = Diagnostic::new("syntax", "this text is never closed")
                     .label(&source.span(start..line.end), "the line ends inside it");
                 error.help(
@@ -70,12 +73,24 @@ fn check_token(source: &Source, tokens: &[Token], index: usize) -> Result<(), Di
                 )
             }))
         }
+        Kind::Number => {
+            let misread = pasted::thousands("syntax", source, &range).or_else(|| percentage(source, &range));
+            misread.map_or(Ok(()), Err)
+        }
         _ => Ok(()),
     }
 }
 
+/// The error for `50% - 1`, which would be the remainder of 50 by -1.
+fn percentage(source: &Source, number: &Range<usize>) -> Option<Diagnostic> {
+    source.text()[number.end..].starts_with("% - ").then(|| {
+        Diagnostic::new("syntax", "there are no percentages")
+            .label(&source.span(number.start..number.end + 1), "`%` is the remainder")
+            .help("write 50% as `0.5`")
+    })
+}
+
 pub(super) fn too_deep(span: &Span) -> Diagnostic {
-    Diagnostic::new("limit", format!("this is nested past the limit of {NESTING} levels"))
-        .label(span, "one level too many")
+    diagnostic::too_deep(span)
         .help("brackets, operators and `else if` each add a level; name a part with `let`, or use `sum` or `match`")
 }

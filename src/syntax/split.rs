@@ -32,23 +32,19 @@ pub(super) fn declarations(text: &str) -> impl Iterator<Item = Vec<Token>> {
 fn starts_declaration(text: &str, before: &[Token], braces: usize, keyword: &Token, next: Option<&Token>) -> bool {
     let word = keyword.text(text);
     let previous = before.last().map_or("", |token| token.text(text));
+    let starts_line = text[..keyword.range.start].ends_with('\n');
     let leads_on = next.is_none_or(|next| match next.kind {
         Kind::Symbol => word == "require" && matches!(next.text(text), "(" | "-" | "[" | "{"),
-        Kind::Keyword => {
-            word == "require" || (keyword.range.start > 0 && text[..keyword.range.start].ends_with(['\n', '\r']))
-        }
+        Kind::Keyword => word == "require" || starts_line,
         _ => true,
     });
     match word {
         _ if matches!(previous, "." | "?.") && keyword.range.start == before[before.len() - 1].range.end => false,
         "extends" => leads_on && !(before.len() == 2 && before[0].text(text) == "sheet"),
         // `override fn f(x)` is one slip, not two declarations.
-        _ if previous == "override" && before.len() == 1 && !text[..keyword.range.start].ends_with(['\n', '\r']) => {
-            false
-        }
-        "let" if braces > 0 && matches!(previous, "{" | ";") => false,
-        // An indented `let` in a block follows a forgotten `;`.
-        "let" if braces > 0 && !text[..keyword.range.start].ends_with(['\n', '\r']) => false,
+        _ if previous == "override" && before.len() == 1 && !starts_line => false,
+        // An indented `let` in a block may follow a forgotten `;`.
+        "let" if braces > 0 && (matches!(previous, "{" | ";") || !starts_line) => false,
         _ => leads_on && DECLARATION_KEYWORDS.contains(&word),
     }
 }

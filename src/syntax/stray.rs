@@ -3,7 +3,7 @@
 //! They arrive as the tail of the declaration before them, which is not to blame.
 
 use super::token::{DECLARATION_KEYWORDS, Kind, Token};
-use crate::diagnostic::{Diagnostic, wording};
+use crate::diagnostic::{Diagnostic, pasted, wording};
 use crate::source::Source;
 
 /// Where the stray lines would start, if they are why `tokens` failed with `error`.
@@ -34,8 +34,9 @@ pub(super) fn pieces<'a>(source: &Source, tokens: &'a [Token]) -> Vec<&'a [Token
 }
 
 pub(super) fn explain(source: &Source, tokens: &[Token]) -> Diagnostic {
-    let span = source.span(tokens[0].range.clone());
-    if let Some(error) = wording::pasted_character(&span).or_else(|| foreign_comment(source, &tokens[0])) {
+    let zero_byte = tokens.iter().find(|token| token.text(source.text()) == "\0");
+    let span = source.span(zero_byte.unwrap_or(&tokens[0]).range.clone());
+    if let Some(error) = pasted::character(&span).or_else(|| foreign_comment(source, &tokens[0])) {
         return error;
     }
     let first = wording::brief(span.text(), 40);

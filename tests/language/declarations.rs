@@ -111,3 +111,15 @@ fn a_link_inside_the_project_is_followed() {
     std::os::unix::fs::symlink("../../kin.ron", project.path("data/tables/kin.ron")).unwrap();
     assert_eq!(project.run("calc kin.die odo.ron").text(), "10");
 }
+
+#[test]
+fn an_override_that_writes_its_type_may_turn_a_dependency_round() {
+    let with = |overrides: &str| {
+        let sheet = format!("sheet Hero extends Base  {overrides}");
+        let base = "sheet Base  let total = part + 1  let part = 1";
+        outcome(&[("rules/hero.rules", &sheet), ("rules/base.rules", base)], "Hero()", "part")
+    };
+    assert_eq!(with("override total: Int = 10  override part = total - 1"), "9");
+    assert_eq!(with("override total = 10  override part = total - 1"), "error cycle");
+    assert_eq!(with("override total: Num = 1 / 2"), "error changed_type");
+}

@@ -1,5 +1,6 @@
 //! Files as people save and type them give the clean result, or a message that names the cause.
 
+use crate::cases::outcome;
 use crate::folder::{Folder, GUARD, Run};
 
 const FILES: [&str; 4] = ["rules/lantern.rules", "data/odo.ron", "data/tables/arms.ron", "expected/book.ron"];
@@ -23,10 +24,11 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 #[test]
 fn every_way_of_saving_reads_the_same() {
-    let ways: [fn(&str) -> Vec<u8>; 9] = [
+    let ways: [fn(&str) -> Vec<u8>; 10] = [
         |text| format!("\u{feff}{text}").into(),
         |text| text.replace('\n', "\r\n").into(),
         |text| text.replace('\n', "\r").into(),
+        |text| text.replacen('\n', "\r", 1).into(),
         |text| utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), u16::to_le_bytes),
         |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
         |text| text.replace("    ", "\t").into(),
@@ -41,6 +43,31 @@ fn every_way_of_saving_reads_the_same() {
             assert_eq!(run.status, 0);
         }
     }
+}
+
+#[test]
+fn a_comma_for_thousands_is_never_read_as_two_numbers() {
+    let files = [("rules/hero.rules", "sheet Hero  input costs: List<Int> = []")];
+    for (list, total) in [
+        ("[1,000]", None),
+        ("[100,000]", None),
+        ("[900, 2,700]", None),
+        ("[\n  2,700,\n  6,500\n]", None),
+        ("[5,100,200]", Some("305")),
+        ("[100,200,\n300,400]", Some("1000")),
+        ("[2, 700]", Some("702")),
+    ] {
+        let in_data = outcome(&files, &format!("Hero(costs: {list})"), "sum(costs)");
+        assert_eq!(in_data, total.unwrap_or("error data_syntax"), "{list}");
+        assert_eq!(outcome(&files, "Hero()", &format!("sum({list})")), total.unwrap_or("error syntax"), "{list}");
+    }
+    assert_eq!(outcome(&files, "Hero(costs: [1.000])", "costs"), "error type_mismatch");
+}
+
+#[test]
+fn inf_is_a_name_like_any_other() {
+    let files = [("rules/hero.rules", "sheet Hero  enum Stat { Inf }  input inf: Int  input stats: Map<Stat, Int>")];
+    assert_eq!(outcome(&files, "Hero(inf: 3, stats: {inf: 4})", "inf + stats[Inf]"), "7");
 }
 
 #[test]

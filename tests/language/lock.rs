@@ -31,6 +31,8 @@ fn each_kind_of_failure_counts_and_hides_no_other_value() {
         (r#"vigor_dice: "5d10 + 11""#, "mismatch"),
         ("guard: Fixed(1)", "mismatch"),
         ("strikes: [(average: 6)]", "mismatch"),
+        ("strikes: []", "mismatch"),
+        ("trained: []", "mismatch"),
         ("luck: 1", "unanswered"),
         ("training: 2", "unanswered"),
         (r#"vigor: "many""#, "type_mismatch"),
@@ -42,6 +44,13 @@ fn each_kind_of_failure_counts_and_hides_no_other_value() {
         project.run("lock").fails(&[code], &["expected/book.ron:1:"]);
         assert_eq!(counts(&project, "lock"), (1, json!({"checked": 2, "errata": 0, "failed": 1})), "{printed}");
     }
+}
+
+#[test]
+fn parts_may_be_left_out_however_a_map_or_a_record_is_written() {
+    let project =
+        lantern_with(r#"(file: "odo.ron", printed: (edges: (might: 2), strikes: [{"average": 6}, {"average": 5}]))"#);
+    assert_eq!(counts(&project, "lock"), (0, json!({"checked": 3, "errata": 0, "failed": 0})));
 }
 
 #[test]
