@@ -136,8 +136,8 @@ impl Checker<'_> {
             self.constant(Value::None, ty, &formula.body.span)
         });
         match declared {
-            // An input's domain bounds what data may say, not what a house rule makes of it.
-            Some(declared) if !matches!(self.program[base].role, Role::Input { .. }) => {
+            // An input's own domain bounds what data may say, not what a house rule makes of it.
+            Some(declared) if formula.ty.is_some() || !matches!(self.program[base].role, Role::Input { .. }) => {
                 self.within(body, &declared.domain)
             }
             _ => body,

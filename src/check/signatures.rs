@@ -39,10 +39,12 @@ impl Checker<'_> {
                 (written, Some(inherited)) => {
                     let (declared, base) =
                         inherited.get(position).cloned().unwrap_or((Type::Unknown.into(), name.clone()));
-                    written
-                        .iter()
-                        .for_each(|(written, span)| self.refuse_changed_type(&written.ty, span, &declared.ty, &base));
-                    declared
+                    let mut domain = declared.domain;
+                    if let Some((written, span)) = written {
+                        self.refuse_changed_type(&written.ty, span, &declared.ty, &base);
+                        domain = if written.domain.is_any() { domain } else { written.domain };
+                    }
+                    Declared { ty: declared.ty, domain }
                 }
                 (Some((declared, _)), None) => declared,
                 (None, None) => {

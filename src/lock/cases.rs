@@ -32,8 +32,9 @@ impl Lock<'_> {
             fields(case, "case", ["file", "set", "printed", "function", "rows", "source", "worked"])?;
         match (file, printed, function, rows) {
             (Some(file), Some(printed), None, None) => {
-                self.checked += leaves(printed);
-                sheet.map_or(Ok(()), |sheet| self.block(sheet, file, set, printed))
+                let values = printed.fields().ok_or_else(|| malformed(printed, "printed values by name"))?;
+                self.checked += values.iter().map(|(.., value)| leaves(value)).sum::<usize>();
+                sheet.map_or(Ok(()), |sheet| self.block(sheet, file, set, values))
             }
             (_, None, Some(function), Some(rows)) => {
                 self.checked += list(rows)?.iter().map(|row| Ok(leaves(call(row)?.1))).sum::<Result<usize>>()?;
@@ -43,12 +44,18 @@ impl Lock<'_> {
         }
     }
 
-    fn block(&mut self, sheet: &Sheet, file: &Node, set: Option<&Node>, printed: &Node) -> Result<()> {
+    fn block(
+        &mut self,
+        sheet: &Sheet,
+        file: &Node,
+        set: Option<&Node>,
+        printed: Vec<(&Span, &str, &Node)>,
+    ) -> Result<()> {
         let instance = self.instance(sheet, Some(file), set)?;
         let values = sheet.evaluator_of_all().evaluate(&instance)?.values();
         let (program, file) = (sheet.program(), quoted(file)?);
         let rules: Vec<RuleId> = program.results().collect();
-        for (span, name, node) in printed.fields().ok_or_else(|| malformed(printed, "printed values by name"))? {
+        for (span, name, node) in printed {
             let Some(position) = program.find(name).and_then(|rule| rules.iter().position(|&other| other == rule))
             else {
                 let error = Diagnostic::new("unanswered", format!("no output of `{}` answers `{name}`", sheet.name()))

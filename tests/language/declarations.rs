@@ -113,6 +113,17 @@ fn a_link_inside_the_project_is_followed() {
 }
 
 #[test]
+fn a_domain_that_an_override_writes_holds() {
+    let sheet =
+        "sheet Hero extends Base  override rank: Int in ..=5 = base + 1  override twice(x: Int in ..=5) = base(x)";
+    let base = "sheet Base  input rank: Int = 1  fn twice(x: Int) = 2 * x";
+    let files = [("rules/hero.rules", sheet), ("rules/base.rules", base)];
+    assert_eq!(outcome(&files, "Hero(rank: 4)", "twice(rank)"), "10");
+    assert_eq!(outcome(&files, "Hero(rank: 5)", "rank"), "error out_of_domain");
+    assert_eq!(outcome(&files, "Hero()", "twice(6)"), "error out_of_domain");
+}
+
+#[test]
 fn an_override_that_writes_its_type_may_turn_a_dependency_round() {
     let with = |overrides: &str| {
         let sheet = format!("sheet Hero extends Base  {overrides}");
