@@ -56,12 +56,16 @@ mod sheet;
 mod project;
 
 #[cfg(feature = "cli")]
+mod style;
+
+#[cfg(feature = "cli")]
 mod diff;
 #[cfg(feature = "cli")]
 mod explain;
 mod lock;
 #[cfg(feature = "cli")]
 mod odds;
+
 #[cfg(feature = "cli")]
 mod render;
 

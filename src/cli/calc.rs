@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::output;
 use super::workspace::{Options, Workspace};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::sheet::Expression;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::sheet::{Expression, Instance};
 use crate::source::Source;
 use crate::value::{Dice, Value};
 
@@ -30,7 +30,7 @@ pub(super) struct Arguments {
 #[derive(clap::Args)]
 pub(super) struct Calculation {
     /// A formula in the rules language
-    #[arg(value_name = "EXPR", allow_hyphen_values = true)]
+    #[arg(value_name = "EXPR", allow_hyphen_values = true, value_parser = formula)]
     expression: String,
     /// A data file, whose sheet's names the formula may read
     file: Option<PathBuf>,
@@ -49,10 +49,7 @@ impl Calculation {
         let (expression, value) = match self.evaluate() {
             // A formula needs `1d20`, but at the table everyone says `d20`.
             Err(error)
-                if error
-                    .diagnostics()
-                    .iter()
-                    .all(|error| error.location().is_some_and(|(file, ..)| file == SOURCE))
+                if is_in_expression(&error)
                     && let Some(dice) = Dice::parse(&self.expression) =>
             {
                 return Ok(dice);
@@ -72,36 +69,47 @@ impl Calculation {
         }
     }
 
-    pub(super) fn evaluate(&self) -> Result<(Expression, Value)> {
-        let workspace = Workspace::new(&self.options, self.file.as_deref())?;
-        let instance = match &self.file {
-            Some(file) => Some(workspace.load_one(file)?.instance),
-            None => workspace
-                .chosen_sheet()?
-                .map(|compiled| workspace.apply_settings(compiled.sheet.blank_instance()))
-                .transpose()?,
+    fn evaluate(&self) -> Result<(Expression, Value)> {
+        let (instance, source) = (self.instance()?, Source::new(SOURCE, &self.expression));
+        let expression = match &instance {
+            Some(instance) => Expression::new(Some(instance.sheet()), &source)?,
+            None => Expression::new(None, &source).map_err(|error| error.map(advise_a_sheet))?,
         };
-        workspace.refuse_idle_house_rules()?;
-        if instance.is_none() && !self.options.set.is_empty() {
-            return Err(Diagnostic::new("needs_data", "`--set` has no input to change")
-                .help("name a data file, or a sheet with `--sheet`")
-                .into());
-        }
-        let expression =
-            Expression::new(instance.as_ref().map(|instance| instance.sheet()), &Source::new(SOURCE, &self.expression))
-                .map_err(|error| {
-                    let lacks_sheet = |error: &Diagnostic| {
-                        instance.is_none() && error.code().starts_with("unknown_") && error.quick_fix().is_none()
-                    };
-                    error.map(|error| {
-                        if lacks_sheet(&error) {
-                            error.help("to use a sheet's names, give a data file or `--sheet NAME`")
-                        } else {
-                            error
-                        }
-                    })
-                })?;
         let value = expression.evaluate(instance.as_ref())?;
         Ok((expression, value))
+    }
+
+    /// The data file's instance, or else a blank one of `--sheet`.
+    fn instance(&self) -> Result<Option<Instance>> {
+        let workspace = Workspace::new(&self.options, self.file.as_deref())?;
+        if let Some(file) = &self.file {
+            return Ok(Some(workspace.load_one(file)?.instance));
+        }
+        let compiled = workspace.chosen_sheet()?;
+        workspace.refuse_idle_house_rules()?;
+        match compiled {
+            Some(compiled) => workspace.apply_settings(compiled.sheet.blank_instance()).map(Some),
+            None => workspace.refuse_settings().map(|()| None),
+        }
+    }
+}
+
+/// A formula may start with a minus sign, so clap would take a misspelt flag for one.
+fn formula(text: &str) -> Result<String, &'static str> {
+    match text.strip_prefix("--") {
+        Some(name) if name.starts_with(char::is_alphabetic) => Err("there is no such flag"),
+        _ => Ok(text.to_owned()),
+    }
+}
+
+fn is_in_expression(error: &Error) -> bool {
+    error.diagnostics().iter().all(|error| error.location().is_some_and(|(file, ..)| file == SOURCE))
+}
+
+fn advise_a_sheet(error: Diagnostic) -> Diagnostic {
+    if error.code().starts_with("unknown_") && error.quick_fix().is_none() {
+        error.help("to use a sheet's names, give a data file or `--sheet NAME`")
+    } else {
+        error
     }
 }

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use super::find::{self, Found};
 use super::watch::Watch;
-use super::workspace::{Loaded, Options, Workspace};
+use super::workspace::{Options, Workspace};
 use super::{output, parallel, report};
 use crate::diagnostic::{Diagnostic, Errors, Result, wording};
 use crate::limits::REPORTED_ERRORS;
 use crate::project::{Analysis, Catalogue, Project};
 use crate::source::Source;
-use crate::syntax;
+use crate::{render, syntax};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,6 +55,12 @@ fn run_once(arguments: &Arguments) -> Result<()> {
         (checker.gather(&arguments.paths, "rules", ".rules"), checker.gather(&arguments.paths, "data", ".ron"));
     checker.rules(&rules);
     checker.data(&data)?;
+    // The flags are checked too, even if no file has needed them.
+    checker.errors.take_new(checker.workspace.extended_sheets());
+    if data.is_empty() {
+        checker.errors.take(checker.workspace.chosen_sheet());
+        checker.errors.take(checker.workspace.refuse_settings());
+    }
     checker.errors.or(())?;
     if rules.is_empty() && data.is_empty() {
         return Err(Diagnostic::new("missing_file", "there is nothing here to check")
@@ -168,8 +174,8 @@ impl Checker {
 
 /// Evaluates a data file, and says whether it was an instance.
 fn validate(workspace: &Workspace, found: &Found) -> Result<bool> {
-    let Some(Loaded { compiled, instance }) = workspace.load(found)? else { return Ok(false) };
-    crate::render::check_prose(&instance, &compiled.sheet.evaluator_of_all().evaluate(&instance)?)?;
+    let Some(loaded) = workspace.load(found)? else { return Ok(false) };
+    render::validate(&loaded.instance)?;
     Ok(true)
 }
 

@@ -14,7 +14,6 @@ use crate::diagnostic::{Diagnostic, Error, Errors, Result, wording};
 use crate::diff::{self, Change, Report};
 use crate::render;
 use crate::sheet::{Results, Sheet};
-use crate::source::Span;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -135,8 +134,7 @@ impl<'a> Comparison<'a> {
         let before = Workspace::new(&Options { set: Vec::new(), sheet: options.sheet.clone(), project }, near)?;
         let after = Workspace::new(options, near)?;
         // An error in a house rule is reported once, and not as the breaking of every file.
-        let target = |name: Span| Ok(after.project().sheet_named_at(&name)?.name().to_owned());
-        let targets = after.extended_sheets().map(target).collect::<Result<_>>()?;
+        let targets = after.extended_sheets()?;
         Ok(Self { arguments, before, after, targets })
     }
 

@@ -7,8 +7,7 @@ use std::{fs, io};
 
 use super::output;
 use crate::diagnostic::{Diagnostic, Result, wording};
-use crate::project::Files;
-use crate::source::Source;
+use crate::project::{Files, copy_built_in};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,15 +39,12 @@ pub(super) fn run(Arguments { folder }: &Arguments) -> Result<()> {
             .help("name a new folder")
             .into());
     }
-    let paths = Files::FOLDERS.iter().flat_map(|name| Files::BUILT_IN.list(name, true));
-    let mut files = paths.map(|path| Ok((Files::BUILT_IN.read(&path)?, path))).collect::<Result<Vec<_>>>()?;
-    files.push((Source::new(NOTICE, include_str!("../../NOTICE.md")), NOTICE.to_owned()));
     let name = wording::harmless(&folder.to_string_lossy()).into_owned();
-    copy(&files, folder).map_err(|error| output::unwritable(&format!("`{name}`"), &error))?;
+    copy(folder).map_err(|error| output::unwritable(&format!("`{name}`"), &error))?;
     output::print(&format!("copied the built-in rules/, data/, expected/ and {NOTICE} into `{name}`\n"))
 }
 
-fn copy(files: &[(Source, String)], folder: &Path) -> io::Result<()> {
+fn copy(folder: &Path) -> io::Result<()> {
     let folder = std::path::absolute(folder)?;
     // Under the nearest folder that exists, so that moving it is a rename.
     let home = folder.ancestors().find(|ancestor| ancestor.is_dir()).ok_or(io::ErrorKind::NotFound)?;
@@ -56,11 +52,8 @@ fn copy(files: &[(Source, String)], folder: &Path) -> io::Result<()> {
     let missing = folder.strip_prefix(home).ok().filter(|missing| missing.iter().all(|part| part != ".."));
     let draft = tempfile::tempdir_in(home)?;
     let root = draft.path().join(missing.ok_or(io::ErrorKind::NotFound)?);
-    for (source, path) in files {
-        let file = root.join(path);
-        file.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(file, source.text())?;
-    }
+    copy_built_in(&root)?;
+    fs::write(root.join(NOTICE), include_str!("../../NOTICE.md"))?;
     let names = fs::read_dir(draft.path())?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
     for (moved, name) in names.iter().enumerate() {
         fs::rename(draft.path().join(name), home.join(name)).inspect_err(|_| {

@@ -76,5 +76,6 @@ fn run_once(arguments: &Arguments) -> Result<()> {
         ),
     };
     let printed = output::print(&summary);
-    error.map_or(printed, Err)
+    // A house rule may be for a sheet that no expected file has compiled.
+    error.map_or_else(|| workspace.extended_sheets().and(printed), Err)
 }

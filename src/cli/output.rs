@@ -7,7 +7,7 @@ use tempfile::NamedTempFile;
 
 use super::{progress, report};
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::render::style;
+use crate::style;
 
 const CLOSED_PIPE: &str = "closed_pipe";
 

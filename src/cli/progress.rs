@@ -26,7 +26,7 @@ pub(super) struct Progress {
 impl Progress {
     /// `what` is short, such as `300 files`.
     pub(super) fn new(what: String, total: usize) -> Self {
-        let is_watched = io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let is_watched = super::report::is_screen(&io::stderr());
         Self { what, total, done: AtomicUsize::new(0), due: is_watched.then(|| Mutex::new(Instant::now() + PATIENCE)) }
     }
 

@@ -7,11 +7,14 @@ use miette::{GraphicalReportHandler, GraphicalTheme};
 use crate::diagnostic::{Diagnostic, Error, wording};
 use crate::limits::COUNTED_ERRORS;
 
+/// Whether a stream goes to a terminal that obeys escapes.
+pub(super) fn is_screen(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
 /// Whether a stream should be coloured, by <https://no-color.org>.
 pub(super) fn wants_colour(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+    is_screen(stream) && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 const ALREADY_TOLD: &str = "already_told";

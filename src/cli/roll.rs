@@ -5,7 +5,8 @@ use std::hash::{BuildHasher, RandomState};
 use super::calc::Calculation;
 use super::output::{self, TextOrJson};
 use crate::diagnostic::Result;
-use crate::render::{self, style::Style};
+use crate::render;
+use crate::style::Style;
 use crate::value::{Dice, Roller};
 
 const EXAMPLES: &str = "\
@@ -72,7 +73,12 @@ impl Roll<'_> {
             .then(|| (self.bonus < 0, self.bonus.unsigned_abs().to_string()));
         let mut text = format!("{}: ", self.dice);
         for (index, (is_subtracted, term)) in groups.chain(bonus).enumerate() {
-            text += if index == 0 { ["", "-"] } else { [" + ", " - "] }[usize::from(is_subtracted)];
+            text += match (index, is_subtracted) {
+                (0, false) => "",
+                (0, true) => "-",
+                (_, false) => " + ",
+                (_, true) => " - ",
+            };
             text += &term;
         }
         format!("{text} = {}\n", Style::Bold.apply(&self.total.to_string()))

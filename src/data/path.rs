@@ -40,7 +40,7 @@ pub(crate) fn to_value(program: &Program, sheet: &str, path: &Span) -> Result<Pa
 }
 
 /// The first name, and each step after it.
-fn split(path: &Span) -> Result<(Span, Vec<Span>)> {
+pub(crate) fn split(path: &Span) -> Result<(Span, Vec<Span>)> {
     let (source, end) = (path.source(), path.range().end);
     let trimmed = |start: usize, end: usize| {
         let text = &source.text()[start..end];

@@ -6,9 +6,7 @@ use super::Change;
 use super::summary::{Summary, summarise};
 use crate::diagnostic::wording::{self, counted};
 use crate::limits::grouped;
-use crate::render::style::{self, Style};
-
-const SCREEN_COLUMNS: usize = 100;
+use crate::style::{self, SCREEN_COLUMNS, Style, columns};
 
 #[derive(Default)]
 pub(crate) struct Report {
@@ -145,22 +143,6 @@ fn by_output(summaries: &[Summary<'_>]) -> String {
             .collect()
     };
     columns(&["output", "moved", "least", "median", "greatest", "spread"], summaries.iter().map(row).collect(), 1..5)
-}
-
-/// Rows under their titles. The columns in `numbers` are aligned to the right.
-fn columns(titles: &[&str], mut rows: Vec<Vec<String>>, numbers: std::ops::Range<usize>) -> String {
-    rows.insert(0, titles.iter().map(|title| Style::Bold.apply(title)).collect());
-    // One long value does not push every row's later cells off the screen.
-    let width = |column: usize| rows.iter().map(|row| style::width(&row[column])).filter(|&width| width <= 40).max();
-    let widths: Vec<usize> = (0..titles.len()).map(|column| width(column).unwrap_or(0)).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().map(|(column, cell)| {
-            let pad = if numbers.contains(&column) { style::pad_left } else { style::pad };
-            pad(&wording::harmless(cell), widths[column])
-        });
-        format!("{}\n", cells.collect::<Vec<_>>().join("  ").trim_end())
-    };
-    rows.iter().map(line).collect()
 }
 
 fn listing(title: &str, names: &[String]) -> String {

@@ -5,9 +5,8 @@
 
 use super::{Change, Kind, Step};
 use crate::diagnostic::wording;
-use crate::render::style::{self, Style};
+use crate::style::{self, SCREEN_COLUMNS, Style};
 
-const SCREEN_COLUMNS: usize = 100;
 /// Deeper steps give their depth as a number.
 const INDENTED_LEVELS: usize = 16;
 /// The most lines of a formula, and of a comment.

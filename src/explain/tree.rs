@@ -7,7 +7,7 @@ use std::collections::{HashSet, VecDeque};
 
 use super::lines::{self, Margin};
 use super::{Change, Explanation, Step};
-use crate::render::style::Style;
+use crate::style::Style;
 
 /// The screen that a tree without a given depth must fit.
 const SCREEN_LINES: usize = 40;

@@ -2,6 +2,7 @@
 
 mod allowance;
 mod catalogue;
+mod copy;
 mod feeds;
 pub(crate) mod files;
 pub(crate) mod look_up;
@@ -10,6 +11,7 @@ mod modules;
 use std::path::Path;
 
 pub(crate) use catalogue::Catalogue;
+pub(crate) use copy::copy_built_in;
 pub(crate) use feeds::matches as matches_glob;
 pub(crate) use files::Files;
 

@@ -7,9 +7,9 @@ use std::fmt::Write;
 
 use minijinja::{AutoEscape, Error, ErrorKind, Value, value::ValueKind};
 
-use super::style;
 use crate::diagnostic::{Diagnostic, Result, wording};
 use crate::source::Source;
+use crate::style;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -68,7 +68,7 @@ impl Kind {
     }
 
     pub(super) fn escape(self, value: &Value) -> Result<String, Error> {
-        let text = value.as_str().map_or_else(|| Cow::Owned(value.to_string()), Cow::Borrowed);
+        let text = as_text(value);
         Ok(match self {
             Self::Json => json(value)?,
             Self::Csv if value.is_none() => String::new(),
@@ -77,8 +77,18 @@ impl Kind {
             Self::Markdown => with_entities(&one_line(&text), is_markdown),
             Self::Html => with_entities(&one_line(&text), |_, character, _| "&<>\"'`\\".contains(character)),
             Self::TaggedJson => with_entities(&one_line(&text), is_tagged).replace('\\', "\\\\").replace('"', "\\\""),
-            Self::Csv => cell(&one_line(&text)),
+            Self::Csv if is_signed_number(&text) => text.into_owned(),
+            Self::Csv => csv_text(&one_line(&text)),
         })
+    }
+}
+
+/// Truths and `none` are spelt as in the rules, and not as in Python.
+pub(super) fn as_text(value: &Value) -> Cow<'_, str> {
+    match value.kind() {
+        ValueKind::Bool => value.is_true().to_string().into(),
+        ValueKind::None => "none".into(),
+        _ => value.as_str().map_or_else(|| value.to_string().into(), Cow::Borrowed),
     }
 }
 
@@ -148,11 +158,18 @@ fn is_tagged(_: &str, character: char, after: &str) -> bool {
     "<>{}|".contains(character) || (character == '&' && !after.starts_with(' '))
 }
 
-/// A spreadsheet runs a cell that opens like a formula, unless an apostrophe comes first.
-fn cell(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<i64>().is_err();
-    let text = if is_formula { format!("'{text}") } else { text.to_owned() };
-    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+/// A spreadsheet runs a cell that opens like a formula, unless an apostrophe comes first. Some cut at `;` or a tab.
+pub(crate) fn csv_text(text: &str) -> String {
+    let text = style::finish(text, false);
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    let text = if is_formula { format!("'{text}") } else { text };
+    if text.contains([',', ';', '"', '\n', '\t']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+}
+
+/// `+3`, `-0.5` or `-1/2`. A template has fractions, and what `signed` gives, only as text.
+fn is_signed_number(text: &str) -> bool {
+    let is_plain = |part: &str| part.starts_with(|first: char| first.is_ascii_digit()) && part.parse::<f64>().is_ok();
+    text.strip_prefix(['+', '-']).is_some_and(|number| number.splitn(2, '/').all(is_plain))
 }
 
 pub(super) fn json(value: &impl serde::Serialize) -> Result<String, Error> {

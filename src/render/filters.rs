@@ -4,8 +4,8 @@ use minijinja::value::StringInput;
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 
 use super::escape::{self, Kind};
-use super::style::{self, Style};
 use crate::limits::grouped;
+use crate::style::{self, Style};
 
 /// No padding or indent is wider.
 const WIDEST: usize = 1000;

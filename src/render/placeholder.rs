@@ -6,9 +6,13 @@ use std::ops::Range;
 use minijinja::Value;
 use minijinja::value::ValueKind;
 
-use super::filters;
+use super::{escape, filters};
+use crate::data::path;
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::{self, folded};
 use crate::limits::grouped;
+use crate::sheet::argument;
+use crate::source::Span;
 
 const FILTERS: [&str; 5] = ["signed", "thousands", "words", "lower", "upper"];
 
@@ -79,8 +83,7 @@ impl<'a> Resolver<'a> {
             }
             ValueKind::Seq => return refuse("is a list", Advice::Say("choose an item, with `[0]` or `[Its Name]`")),
             ValueKind::Map => return refuse("has several parts, so name one after a `.`", Advice::PartsOf(value)),
-            ValueKind::Bool => value.is_true().to_string(),
-            _ => value.to_string(),
+            _ => escape::as_text(&value).into_owned(),
         };
         Ok(Filled { text: filter.map_or_else(|| Ok(text.clone()), |filter| apply(&text, written, filter))?, path })
     }
@@ -139,38 +142,20 @@ type Steps = Vec<Range<usize>>;
 
 /// Each step of the path, and the filter. Inside square brackets, `.` and `|` are part of a name.
 fn split(written: &str) -> Result<(Steps, Option<Range<usize>>), Mistake> {
-    let trimmed = |range: Range<usize>| {
-        let text = &written[range.clone()];
-        let start = range.end - text.trim_start_matches([' ', '"']).len();
-        start..start + text.trim_matches([' ', '"']).len()
-    };
-    let until = |start: usize| written[start..].find(['.', '[', '|']).map_or(written.len(), |length| start + length);
     let malformed = |within| Mistake {
         message: format!("`{{{written}}}` is not a placeholder"),
         within,
         advice: Advice::Say("write a path such as `{list[Name].field|signed}`, or `{{` and `}}` for plain braces"),
     };
-    let mut at = until(0);
-    let (mut steps, mut filter) = (vec![trimmed(0..at)], None);
-    while at < written.len() {
-        let start = at + 1;
-        at = match written.as_bytes()[at] {
-            b' ' => start,
-            b'.' => {
-                steps.push(trimmed(start..until(start)));
-                until(start)
-            }
-            b'[' if let Some(length) = written[start..].find(']') => {
-                steps.push(trimmed(start..start + length));
-                start + length + 1
-            }
-            b'|' => {
-                filter = Some(trimmed(start..written.len()));
-                written.len()
-            }
-            _ => return Err(malformed(at..written.len())),
-        };
-    }
+    let past_brackets = written.rfind(']').unwrap_or(0);
+    let bar = written[past_brackets..].find('|').map(|length| past_brackets + length);
+    let filter = bar.map(|bar| written.len() - written[bar + 1..].trim_start().len()..written.trim_end().len());
+    let path = written[..bar.unwrap_or(written.len())].trim_end();
+    let (name, parts) = path::split(&argument("path", path)).map_err(|error| {
+        let label = error.diagnostics().iter().flat_map(Diagnostic::labels).next();
+        malformed(label.map_or(0..path.len(), |label| label.span.range()))
+    })?;
+    let steps: Steps = [name].iter().chain(&parts).map(Span::range).collect();
     if steps.iter().chain(&filter).any(Range::is_empty) {
         Err(malformed(0..written.len()))
     } else {

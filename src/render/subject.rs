@@ -29,10 +29,12 @@ impl Subject {
     }
 }
 
-/// Reports the wrong placeholders of an instance that is not going to be printed.
-pub(crate) fn check_prose(instance: &Instance, results: &Results<'_>) -> Result<()> {
+/// Reports all that would stop an instance from being printed: a formula that fails, or a wrong placeholder.
+pub(crate) fn validate(instance: &Instance) -> Result<()> {
+    let mut evaluator = instance.sheet().evaluator_of_all();
+    let results = evaluator.evaluate(instance)?;
     match prose::prose_field(instance) {
-        Some((input, _)) if instance.is_given(input) => Subject::new(instance, results).map(drop),
+        Some((input, _)) if instance.is_given(input) => Subject::new(instance, &results).map(drop),
         _ => Ok(()),
     }
 }

@@ -14,7 +14,7 @@ use super::{derivation, filters};
 use crate::diagnostic::{Diagnostic, Result, wording};
 use crate::limits::{TEMPLATE_BYTES, TEMPLATE_FUEL, TEMPLATE_FUEL_EACH, grouped};
 use crate::project::{Project, files};
-use crate::source::Source;
+use crate::source::{Source, Span};
 
 pub(super) const FOLDER: &str = "data/templates";
 
@@ -38,7 +38,7 @@ impl Template {
             template.environment.set_syntax(syntax);
             template.environment.add_template_owned(template.key(), with_plain_line_ends(&template.source))
         });
-        compiled.map_err(|error| template.explain(&error, TEMPLATE_FUEL, None))?;
+        compiled.map_err(|error| template.explain(&error, TEMPLATE_FUEL, Vec::new(), None))?;
         Ok(template)
     }
 
@@ -53,7 +53,7 @@ impl Template {
         included.iter().map(|(_, source)| source).chain([&self.source]).cloned().collect()
     }
 
-    /// The text for all the subjects, with the marks of [`super::style`] still in it.
+    /// The text for all the subjects, with the marks of [`crate::style`] still in it.
     ///
     /// A template that reads `instances` runs once. Any other runs once for each subject.
     pub(crate) fn render(&self, subjects: &[Arc<Subject>]) -> Result<String> {
@@ -65,7 +65,11 @@ impl Template {
             let others = if position == 0 { subjects.len() as u64 - 1 } else { 0 };
             let fuel = TEMPLATE_FUEL + others * TEMPLATE_FUEL_EACH;
             let context = Value::from_dyn_object(variables.clone());
-            self.run(context, fuel, &mut output).map_err(|error| self.explain(&error, fuel, Some(subject)))?;
+            self.run(context, fuel, &mut output).map_err(|error| {
+                // A whole document may have failed on any of its subjects.
+                let culprit = subject.instance.source().filter(|_| !variables.has_read_all());
+                self.explain(&error, fuel, subject.names(), culprit)
+            })?;
             if position == 0 && variables.has_read_all() {
                 break;
             }
@@ -84,42 +88,48 @@ impl Template {
         template.render_captured_to(context, output).map(drop)
     }
 
-    fn explain(&self, error: &minijinja::Error, fuel: u64, subject: Option<&Arc<Subject>>) -> Diagnostic {
-        // An error in a macro or an include is wrapped in that of its caller.
-        let chain = std::iter::successors(Some(error), |error| std::error::Error::source(*error)?.downcast_ref());
-        let inner = chain.clone().last().unwrap_or(error);
-        let placed = chain.filter(|error| error.name().is_some()).last().unwrap_or(error);
+    /// `names` are those that the template could read, and `data` is the file that it was printing.
+    fn explain(&self, error: &minijinja::Error, fuel: u64, names: Vec<Value>, data: Option<&Source>) -> Diagnostic {
+        let span = self.place(error);
+        let cause = causes(error).last().unwrap_or(error);
+        let limit = |message: String, help: &str| Diagnostic::new("limit", message).help(help);
+        let failure = || {
+            let detail = cause.detail().map_or_else(|| cause.kind().to_string(), str::to_owned);
+            Diagnostic::new("template", format!("this template fails: {detail}"))
+        };
+        let error = match cause.kind() {
+            ErrorKind::OutOfFuel => {
+                limit(format!("this template is past the limit of {} steps", grouped(fuel)), "loop over less")
+            }
+            ErrorKind::WriteFailure => limit(
+                format!("this template writes past the limit of {} MiB", TEMPLATE_BYTES >> 20),
+                "write less, or print fewer files at once",
+            ),
+            ErrorKind::UndefinedError => {
+                Diagnostic::new("template", "this template reads a name that the results lack")
+                    .help(advise_on_name(span.text(), names))
+            }
+            ErrorKind::TemplateNotFound => failure().help(format!("an included file is looked for under `{FOLDER}/`")),
+            _ => failure().help("templates are written in the Jinja language"),
+        };
+        error.label(&span, data.map_or_else(|| "here".to_owned(), |data| format!("while printing `{}`", data.name())))
+    }
+
+    /// The innermost place that an error gives, in this template or in a file that it has included.
+    fn place(&self, error: &minijinja::Error) -> Span {
+        let placed = causes(error).filter(|error| error.name().is_some()).last().unwrap_or(error);
         let included = self.included.lock().unwrap_or_else(PoisonError::into_inner);
         let source = included.iter().find(|(name, _)| Some(&**name) == placed.name());
         let source = source.map_or(&self.source, |(_, source)| source);
         let source = Source::new(source.name(), with_plain_line_ends(source));
         let line = || source.line_range(placed.line().unwrap_or(1).saturating_sub(1));
-        let span = source.span(placed.range().unwrap_or_else(line));
-        let (code, message, help) = match inner.kind() {
-            ErrorKind::OutOfFuel => (
-                "limit",
-                format!("this template is past the limit of {} steps", grouped(fuel)),
-                "loop over less".into(),
-            ),
-            ErrorKind::WriteFailure => {
-                let message = format!("this template writes past the limit of {} MiB", TEMPLATE_BYTES >> 20);
-                ("limit", message, "write less, or print fewer files at once".into())
-            }
-            ErrorKind::UndefinedError => {
-                let help = advise_on_name(span.text(), subject.map(|subject| subject.names()).unwrap_or_default());
-                ("template", "this template reads a name that the results lack".to_owned(), help)
-            }
-            kind => {
-                let detail = inner.detail().map_or_else(|| kind.to_string(), str::to_owned);
-                let help = match kind {
-                    ErrorKind::TemplateNotFound => format!("an included file is looked for under `{FOLDER}/`"),
-                    _ => "templates are written in the Jinja language".to_owned(),
-                };
-                ("template", format!("this template fails: {detail}"), help)
-            }
-        };
-        Diagnostic::new(code, message).label(&span, "here").help(help)
+        source.span(placed.range().unwrap_or_else(line))
     }
+}
+
+/// An error in a macro or an include is wrapped in that of its caller.
+fn causes(error: &minijinja::Error) -> impl Iterator<Item = &minijinja::Error> {
+    std::iter::successors(Some(error), |error| std::error::Error::source(*error)?.downcast_ref())
 }
 
 fn advise_on_name(expression: &str, names: Vec<Value>) -> String {
@@ -146,7 +156,7 @@ fn environment(kind: Kind, project: Project, included: Included) -> Environment<
     environment.set_formatter(|output, state, value| {
         match Kind::in_mode(state.auto_escape()).filter(|_| !value.is_safe() && !value.is_undefined()) {
             Some(kind) => output.write_str(&kind.escape(value)?),
-            None => write!(output, "{value}"),
+            None => output.write_str(&escape::as_text(value)),
         }
         .map_err(Into::into)
     });

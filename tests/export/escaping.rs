@@ -92,6 +92,13 @@ fn a_users_template_escapes_by_its_kind() {
         ("a.yaml.j2", "name: {{ name }}", "a: b\nc: d", r#"name: "a: b\nc: d""#),
         ("a.csv.j2", "{{ name }},{{ -1 }},{{ pb | signed }},{{ race }}", "=A1,\"x\"", r#""'=A1,""x""",-1,+2,"#),
         ("a.csv.j2", "{{ name }}", "\t@SUM(A1)", "' @SUM(A1)"),
+        ("a.csv.j2", "{{ name }},{{ '-1+1' }},{{ '-inf' }},{{ ac > 0 }}", "-1/2", "-1/2,'-1+1,'-inf,true"),
+        (
+            "a.txt.j2",
+            "{{ ac < 0 }} {{ none }} {% autoescape false %}{{ ac > 0 }}{% endautoescape %}",
+            "",
+            "false none true",
+        ),
         ("copy.txt", "{# escape: html -#}\n{{ name }}", "<", "&lt;"),
         ("copy.j2", "\u{feff}\r\n{#- Escape: HTML -#}\r\n{{ name }}", "<", "&lt;"),
         ("a.j2", "{# escape: tagged-json #}{{ name }}", "O'Neil & \"{@b <}\"", r#"O'Neil & \"&#123;@b &lt;&#125;\""#),

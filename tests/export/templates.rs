@@ -65,6 +65,7 @@ fn an_error_points_into_the_template() {
         ("\n\n{% if ac %}", "mine.j2:3:", "unexpected end of input"),
         ("{{ ac | nothing }}", "mine.j2:1:", "nothing"),
         ("{{ fail('no ' ~ name) }}", "mine.j2:1:", "no Guard"),
+        ("{{ ac | first }}", "mine.j2:1:", "while printing `<built-in>/data/archetypes/guard.ron`"),
         ("{# escape: htlm #}", "mine.j2:1:12", "did you mean `html`?"),
         ("{% include '../../mine.j2' %}", "mine.j2:1:", "looked for under `data/templates/`"),
         ("{% import 'parts/block.j2' as block %}{{ block.kind({}) }}", "parts/block.j2:", "results lack"),

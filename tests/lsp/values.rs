@@ -127,8 +127,10 @@ fn the_sample_is_the_setting_else_the_last_opened_else_the_first() {
         assert_eq!(n(&mut editor), "→ 3");
     }
     let mut editor = Editor::with_options(&files, json!({"initializationOptions": {"sample": "2.ron"}}));
-    editor.server.notify("workspace/didChangeConfiguration", json!({"settings": null}));
-    assert_eq!(n(&mut editor), "→ 2");
+    for no_news in [json!(null), json!({}), json!({"another_server": {"lint": true}})] {
+        editor.server.notify("workspace/didChangeConfiguration", json!({"settings": no_news}));
+        assert_eq!(n(&mut editor), "→ 2");
+    }
 }
 
 #[test]

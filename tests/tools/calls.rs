@@ -26,6 +26,8 @@ fn a_wrong_call_is_status_2() {
         &["table", GUARD, "--vary", "level", "--format", "xml"],
         &["roll", "1d6", "--seed", "x"],
         &["odds"],
+        &["calc", "--verbose"],
+        &["roll", "--quiet", "2d6"],
         &["init"],
         &["completions", "dos"],
         &["eval", "-", "--watch"],
@@ -64,6 +66,33 @@ fn set_and_with_reach_every_command_that_evaluates() {
     assert!(refusal(&mut call(&["lock"], "level=3")).contains("115"));
     call(&["check"], "level=9").assert().success();
     assert!(refusal(&mut call(&["check"], "level=10")).contains("from 1 to 9"));
+}
+
+#[test]
+fn a_flag_that_no_file_needs_is_still_checked() {
+    let folder = project(&[
+        ("rules/hero.rules", "sheet Hero  output hp = 5"),
+        ("rules/cart.rules", "sheet Cart  output wheels = 2"),
+        ("broken.rules", "extends Cart  override wheels = spokes"),
+        ("data/ann.ron", "Hero()"),
+        ("expected/book.ron", r#"Expected(sheet: "Hero", cases: [(file: "ann.ron", printed: (hp: 5))])"#),
+    ]);
+    for (args, code) in [
+        (&["check", "ann.ron", "--with", "broken.rules"][..], "unknown_name"),
+        (&["check", "--with", "broken.rules"], "unknown_name"),
+        (&["lock", "--with", "broken.rules"], "unknown_name"),
+        (&["check", "rules", "--sheet", "Wagon"], "unknown_sheet"),
+        (&["check", "rules", "--set", "hp=1"], "needs_data"),
+    ] {
+        assert_eq!(refusal(rulec(args).current_dir(&folder)).matches(code).count(), 1, "{args:?}");
+    }
+}
+
+#[test]
+fn each_file_that_names_an_unknown_sheet_is_reported() {
+    let folder = project(&[("a.ron", "Wagon()"), ("b.ron", "Wagon()")]);
+    let errors = refusal(rulec(&["check", "."]).current_dir(&folder));
+    assert!(errors.contains("a.ron:1:1") && errors.contains("b.ron:1:1"), "{errors}");
 }
 
 #[test]

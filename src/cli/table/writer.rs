@@ -6,7 +6,8 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::cli::output::Output;
 use crate::diagnostic::{Result, wording};
-use crate::render::{self, style, style::Style};
+use crate::render::{self, csv_text};
+use crate::style::{self, Style};
 use crate::value::{Type, Typed, Types, Value};
 
 /// Aligned rows wait until they fill about this many bytes, so that their columns' widths are known.
@@ -121,13 +122,6 @@ fn csv_value(cell: Typed<'_>) -> String {
         Value::Dice(dice) if dice.terms().is_empty() => cell.to_string(),
         _ => csv_text(&cell.to_string()),
     }
-}
-
-/// A spreadsheet takes a cell that starts with a sign for a formula, unless an apostrophe comes first. Some cut at `;` or a tab.
-fn csv_text(text: &str) -> String {
-    let text = style::finish(text, false);
-    let text = if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text };
-    if text.contains([',', ';', '"', '\n', '\t']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }
 
 struct Object<'a> {

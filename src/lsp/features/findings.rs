@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, Range};
 
 use crate::data::{self, Shape};
-use crate::diagnostic::{Diagnostic, Error, Errors, Label, Result, wording};
+use crate::diagnostic::{Diagnostic, Error, Errors, Label, wording};
 use crate::limits::REPORTED_ERRORS;
 use crate::lsp::workspace::{Kind, Subject, Workspace, is_built_in};
-use crate::sheet::Sheet;
-use crate::source::Source;
-use crate::syntax;
+use crate::{render, syntax};
 
 pub(crate) struct Finding {
     pub(crate) file: PathBuf,
@@ -33,7 +31,9 @@ pub(crate) fn check(workspace: &Workspace, path: &Path) -> Vec<Finding> {
     };
     let is_open = workspace.editor().documents.contains_key(path);
     let error = match &subject.kind {
-        Kind::Instance(model) if let Some(sheet) = model.sheet() => evaluate(sheet, &subject.source).err(),
+        Kind::Instance(model) if let Some(sheet) = model.sheet() => {
+            sheet.instance_from_source(&subject.source).and_then(|instance| render::validate(&instance)).err()
+        }
         // The sheet's own files report its errors, and so hundreds of closed ones need not.
         Kind::Instance(_) | Kind::Feed(..) if !is_open => None,
         Kind::Rules(model) | Kind::Instance(model) | Kind::Feed(model, _) => model.error.clone(),
@@ -44,11 +44,6 @@ pub(crate) fn check(workspace: &Workspace, path: &Path) -> Vec<Finding> {
         found.extend(findings(workspace, path, &warning, DiagnosticSeverity::WARNING));
     }
     found
-}
-
-fn evaluate(sheet: &Sheet, source: &Source) -> Result<()> {
-    let instance = sheet.instance_from_source(source)?;
-    crate::render::check_prose(&instance, &sheet.evaluator_of_all().evaluate(&instance)?)
 }
 
 fn is_under_data(subject: &Subject) -> bool {

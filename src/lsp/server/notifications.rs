@@ -53,9 +53,9 @@ impl Server {
         self.edited.remove(&path);
     }
 
-    /// Some editors put the settings under the server's name, and some send an empty value to mean no news.
+    /// Some editors put the settings under the server's name, and some send an empty value, or other servers' settings.
     pub(super) fn configure(&mut self, mut settings: Value) {
-        if settings.as_object().is_none_or(|all| all.is_empty()) {
+        if ["rulec", "sample", "with"].iter().all(|key| settings.get(key).is_none()) {
             return;
         }
         match from_value(settings.get_mut("rulec").map(Value::take).unwrap_or(settings)) {

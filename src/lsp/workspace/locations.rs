@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::Workspace;
 use crate::lsp::protocol::positions::Positions;
 use crate::lsp::protocol::uri;
-use crate::project::Files;
+use crate::project::{Files, copy_built_in};
 use crate::source::{Source, Span};
 
 impl Workspace {
@@ -32,7 +32,7 @@ impl Workspace {
     pub(crate) fn location(&self, span: &Span) -> Option<Location> {
         let uri = match built_in_path(span.source()) {
             Some(path) => {
-                let copy = self.editor.built_in_copy.get_or_init(|| copy_built_in().ok()).as_ref()?;
+                let copy = self.editor.built_in_copy.get_or_init(|| read_only_copy().ok()).as_ref()?;
                 self.uri(&copy.path().join(path))?
             }
             None => self.uri(Path::new(span.source().name()))?,
@@ -50,12 +50,9 @@ fn built_in_path(source: &Source) -> Option<&str> {
 }
 
 /// The copy is whole, so that it is a project like any other once opened. It is read-only, since an edit would be lost.
-fn copy_built_in() -> io::Result<TempDir> {
+fn read_only_copy() -> io::Result<TempDir> {
     let copy = TempDir::with_prefix("rulec-built-in-")?;
-    for path in ["rules", "data"].into_iter().flat_map(|folder| Files::BUILT_IN.list(folder, true)) {
-        let file = copy.path().join(&path);
-        file.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(&file, Files::BUILT_IN.read(&path).map_err(io::Error::other)?.text())?;
+    for file in copy_built_in(copy.path())? {
         let mut permissions = file.metadata()?.permissions();
         permissions.set_readonly(true);
         fs::set_permissions(&file, permissions)?;

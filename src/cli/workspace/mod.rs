@@ -1,5 +1,8 @@
 //! What every command that evaluates shares: the project, its house rules, its compiled sheets, and `--set`.
 
+mod house_rules;
+mod overwriting;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -97,34 +100,6 @@ impl Workspace {
         })
     }
 
-    /// The home project, with its house rules on.
-    pub(super) fn project(&self) -> Project {
-        self.with_house_rules(self.home.clone())
-    }
-
-    fn with_house_rules(&self, project: Project) -> Project {
-        self.house_rules.iter().fold(project, |project, (file, source)| {
-            let root = file.path().and_then(Path::parent).and_then(find::root_above);
-            // A project may lie inside another, and its house rules still read its own files.
-            let is_nested =
-                root.as_ref().and_then(|root| project.files().path_of(root)).is_some_and(|path| !path.is_empty());
-            let path = match file {
-                File::BuiltIn(path) => Some(path.clone()),
-                _ => file.path().filter(|_| !is_nested).and_then(|path| project.files().path_of(path)),
-            };
-            // Either way it is named as its project names it, so that another house rule's `use` means the same file.
-            if let Some(path) = path {
-                return project.with_house_rule(&format!("../{path}"));
-            }
-            let home = root.and_then(|root| Project::open(root).ok());
-            let name = home.as_ref().and_then(|home| Some(home.files().name(&home.files().path_of(file.path()?)?)));
-            project.with_loose_house_rule(
-                name.map_or_else(|| source.clone(), |name| Source::new(name, source.text())),
-                home,
-            )
-        })
-    }
-
     /// The data files that arguments name. A folder gives all that are under it.
     pub(super) fn data_files(&self, arguments: &[PathBuf], errors: &mut Errors) -> Vec<Found> {
         arguments
@@ -182,6 +157,14 @@ impl Workspace {
         errors.or(instance)
     }
 
+    /// For a run that has no instance, in which `--set` would otherwise do nothing, silently.
+    pub(super) fn refuse_settings(&self) -> Result<()> {
+        if self.options.set.is_empty() {
+            return Ok(());
+        }
+        Err(Diagnostic::new("needs_data", "`--set` has no input to change").help("name a data file").into())
+    }
+
     /// A sheet of the home project.
     pub(super) fn sheet(&self, name: &str) -> Result<Arc<Compiled>> {
         self.compiled_for(&File::Stdin, &argument("--sheet", name))
@@ -200,68 +183,25 @@ impl Workspace {
                     .get(folder.to_owned(), || find::root_above(folder).or_else(|| find::root_above(Path::new("."))))
             })
             .filter(|root| Some(&**root) != self.home.files().folder());
-        self.sheets.get((root.clone(), name.text().to_owned()), || {
-            let project = self.with_house_rules(root.map_or_else(|| Ok(self.home.clone()), Project::open)?);
+        let compile = || {
+            let project = self.with_house_rules(root.as_ref().map_or_else(|| Ok(self.home.clone()), Project::open)?);
             Ok(Arc::new(Compiled {
                 sheet: project.sheet_named_at(name)?,
                 project,
                 evaluator: OnceLock::new(),
                 template: OnceLock::new(),
             }))
-        })
-    }
-
-    /// The sheet that each house rule extends.
-    pub(super) fn extended_sheets(&self) -> impl Iterator<Item = Span> {
-        self.house_rules.iter().filter_map(|(_, source)| {
-            crate::syntax::parse_header(source).filter(|header| header.sheet.is_none())?.extends
-        })
+        };
+        match self.sheets.get((root.clone(), name.text().to_owned()), compile) {
+            // The error that is kept points at the first file to give this name, and each other file needs its own.
+            Err(error) if error.diagnostics().iter().any(|error| error.code() == "unknown_sheet") => compile(),
+            compiled => compiled,
+        }
     }
 
     /// The sheets compiled so far.
     pub(super) fn compiled(&self) -> Vec<Arc<Compiled>> {
         self.sheets.values().into_iter().flatten().collect()
-    }
-
-    /// A house rule that changed none of the sheets used would otherwise do nothing, silently.
-    pub(super) fn refuse_idle_house_rules(&self) -> Result<()> {
-        let compiled = self.compiled();
-        let is_used = |rule: &Source| {
-            compiled
-                .iter()
-                .flat_map(|compiled| &compiled.sheet.identity().sources)
-                .any(|source| source.text() == rule.text())
-        };
-        let Some((_, idle)) = self.house_rules.iter().find(|(_, source)| !is_used(source)) else { return Ok(()) };
-        let header = crate::syntax::parse_header(idle).map_or_else(|| idle.span(0..0), |header| header.span);
-        let error = Diagnostic::new("idle_house_rule", format!("`{}` changes no sheet that is used here", idle.name()))
-            .label(&header, "it is for this sheet");
-        Err(error.help("name data of that sheet, or leave the house rule out").into())
-    }
-
-    /// An output must never replace something that the run reads.
-    pub(super) fn refuse_overwriting<'a>(
-        &self,
-        target: Option<&Path>,
-        files: impl IntoIterator<Item = &'a File>,
-    ) -> Result<()> {
-        let Some(real) = target.and_then(|target| target.canonicalize().ok()) else { return Ok(()) };
-        let is_target = |path: &Path| path.canonicalize().is_ok_and(|path| path == real);
-        let compiled = self.compiled();
-        let mut sources = compiled.iter().flat_map(|compiled| {
-            let template = compiled.template.get().and_then(|template| template.as_ref().ok()?.as_ref());
-            compiled.sheet.identity().sources.iter().cloned().chain(template.into_iter().flat_map(Template::sources))
-        });
-        if !files.into_iter().filter_map(File::path).any(is_target)
-            && !sources.any(|source| is_target(Path::new(source.name())))
-        {
-            return Ok(());
-        }
-        let error = Diagnostic::new(
-            "overwrites_input",
-            format!("`{}` is read by this run, so it cannot be its output", target.unwrap_or(&real).display()),
-        );
-        Err(error.help("write to another file").into())
     }
 }
 

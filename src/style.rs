@@ -1,11 +1,17 @@
-//! Emphasis for a terminal.
+//! Text for a terminal: its emphasis, its width, and its layout in lines and columns.
 //!
 //! Text is styled with private-use marks, and [`finish`] turns them into escapes last, after masking every control
 //! character. So neither data nor a template can drive the terminal.
 
+use std::ops::Range;
+
 use unicode_width::UnicodeWidthChar;
 
 use crate::diagnostic::wording;
+
+pub(crate) const SCREEN_COLUMNS: usize = 100;
+/// A wider cell pushes its own row along, and no other.
+const CELL_COLUMNS: usize = 40;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Style {
@@ -40,7 +46,7 @@ fn escape(character: char) -> Option<&'static str> {
     MARKS.iter().find(|(mark, _)| *mark == character).map(|(_, escape)| *escape)
 }
 
-pub(super) fn is_mark(character: char) -> bool {
+pub(crate) fn is_mark(character: char) -> bool {
     character >= MARKS[0].0 && escape(character).is_some()
 }
 
@@ -55,6 +61,22 @@ pub(crate) fn pad(text: &str, columns: usize) -> String {
 
 pub(crate) fn pad_left(text: &str, columns: usize) -> String {
     " ".repeat(columns.saturating_sub(width(text))) + text
+}
+
+/// Rows under their titles. The columns in `numbers` are aligned to the right.
+pub(crate) fn columns(titles: &[&str], mut rows: Vec<Vec<String>>, numbers: Range<usize>) -> String {
+    rows.insert(0, titles.iter().map(|&title| title.to_owned()).collect());
+    let widest = |column: usize| rows.iter().map(|row| width(&row[column])).filter(|&cell| cell <= CELL_COLUMNS).max();
+    let widths: Vec<usize> = (0..titles.len()).map(|column| widest(column).unwrap_or(0)).collect();
+    let line = |(position, row): (usize, &Vec<String>)| {
+        let cells = row.iter().enumerate().map(|(column, cell)| {
+            let pad = if numbers.contains(&column) { pad_left } else { pad };
+            pad(&wording::harmless(cell), widths[column])
+        });
+        let line = cells.collect::<Vec<_>>().join("  ").trim_end().to_owned();
+        (if position == 0 { Style::Bold.apply(&line) } else { line }) + "\n"
+    };
+    rows.iter().enumerate().map(line).collect()
 }
 
 /// The words of a line. A short bracket stays with the word before it, so that `4 (1d6 + 1)` is never broken.

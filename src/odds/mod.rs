@@ -2,6 +2,8 @@
 //!
 //! Invariant: ways are counted in whole numbers, so nothing is rounded until it is printed.
 
+mod chart;
+
 use std::ops::Range;
 
 use dashu_int::UBig;
@@ -10,6 +12,7 @@ use dashu_ratio::RBig;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{ODDS_DICE, ODDS_OUTCOMES, grouped};
 use crate::value::{Dice, Num};
+pub(crate) use chart::chart;
 
 /// An outcome is known by its position, counted from the lowest total.
 pub(crate) struct Odds {
