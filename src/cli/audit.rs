@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::output::Output;
+use super::output::{Output, TextOrJson};
 use super::report;
 use super::workspace::{Options, ProjectOptions, Workspace};
 use crate::diagnostic::{Diagnostic, Errors, Result, wording};
@@ -27,16 +27,9 @@ pub(super) struct Arguments {
     /// Also list figures that only an unusual primitive explains
     #[arg(long)]
     strict: bool,
-    /// How to print the findings
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
-}
-
-#[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
-enum Format {
-    Text,
-    /// One object a block
-    Json,
+    /// How to print the findings; `json` is one object a block
+    #[arg(long, value_enum, default_value_t)]
+    format: TextOrJson,
 }
 
 /// Files of printed blocks, and the rules to hold them to.
@@ -55,20 +48,20 @@ pub(super) struct Blocks {
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (mut output, mut errors, mut tally) = (Output::stdout(), Errors::default(), Tally::default());
     arguments.blocks.audit(&arguments.blocks.workspace()?, &mut errors, |block| match arguments.format {
-        Format::Text => {
+        TextOrJson::Text => {
             tally.show(block, arguments.strict);
             Ok(())
         }
-        Format::Json => {
+        TextOrJson::Json => {
             tally.counts.add(block);
             output.exact(&render::json(&block.to_json(arguments.strict))?)
         }
     })?;
-    if arguments.format == Format::Text && !tally.counts.is_empty() {
+    if matches!(arguments.format, TextOrJson::Text) && !tally.counts.is_empty() {
         output.exact(&format!("{}\n", tally.counts))?;
     }
     output.finish()?;
-    if arguments.format == Format::Json && !tally.counts.is_empty() {
+    if matches!(arguments.format, TextOrJson::Json) && !tally.counts.is_empty() {
         report::line(&tally.counts.to_string());
     }
     errors.or(())?;

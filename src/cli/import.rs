@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::audit::{Blocks, Tally};
 use super::find::File;
 use super::output::{self, Output};
+use super::report;
 use crate::diagnostic::{Diagnostic, Errors, Result, wording};
 use crate::statblock::FileNames;
 
@@ -69,9 +70,17 @@ fn write(folder: &Path, drafts: &[(PathBuf, String)]) -> Result<()> {
     if !drafts.is_empty() {
         std::fs::create_dir_all(folder).map_err(|error| output::unwritable(&folder.display().to_string(), &error))?;
     }
-    drafts.iter().try_for_each(|(path, text)| {
-        let mut file = Output::to(Some(path))?;
-        file.exact(text)?;
-        file.finish()
-    })
+    for (written, (path, text)) in drafts.iter().enumerate() {
+        write_one(path, text).inspect_err(|_| {
+            let all = wording::counted(drafts.len(), "file");
+            report::note(&format!("{written} of {all} written; the others are as they were"));
+        })?;
+    }
+    Ok(())
+}
+
+fn write_one(path: &Path, text: &str) -> Result<()> {
+    let mut file = Output::to(Some(path))?;
+    file.exact(text)?;
+    file.finish()
 }

@@ -128,6 +128,12 @@ pub(crate) struct Kind {
     pub(crate) alignment: String,
 }
 
+impl Kind {
+    pub(crate) fn is_humanoid(&self) -> bool {
+        self.creature_type.eq_ignore_ascii_case("humanoid")
+    }
+}
+
 /// The rows that hold no figures.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Words {

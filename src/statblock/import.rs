@@ -67,8 +67,12 @@ impl Report<'_> {
             format!("`{}` is unread: {}. Printed: {}", unread.field, unread.reason, words.join(" "))
         });
         let block = self.block;
-        let remarks =
-            [("senses", &block.senses_note, true), ("speed", &block.speed_note, block.other_speeds.is_empty())];
+        let odd_armor = self.fit.iter().flat_map(|fit| &fit.oddities).any(|oddity| oddity.field == "ac");
+        let remarks = [
+            ("AC", block.armor.first().map_or("", |armor| &armor.note), odd_armor),
+            ("senses", &block.senses_note, true),
+            ("speed", &block.speed_note, block.other_speeds.is_empty()),
+        ];
         let remarks = remarks.into_iter().filter(|(_, note, loose)| *loose && !note.is_empty());
         findings.chain(unread).chain(remarks.map(|(field, note, _)| format!("The block adds to its {field}: {note}")))
     }

@@ -157,3 +157,24 @@ fn one_departure_is_allowed_but_not_two() {
     // Con would give +4 to hit, but the damage is still that of Strength.
     check(WARDEN, &[("+5 to hit", "+4 to hit")], &["attacks.Longsword.to_hit 4 -> 5"]);
 }
+
+#[test]
+fn the_same_dice_may_be_repeated_with_a_bonus_of_their_own() {
+    let raging = ("8 (1d10 + 3) slashing damage if used with two hands", "9 (1d8 + 5) slashing damage while raging");
+    check(WARDEN, &[raging], &[]);
+    check(WARDEN, &[raging, ("9 (1d8", "10 (1d8")], &["attacks.Longsword.instead[0].average 10 -> 9"]);
+}
+
+#[test]
+fn spellcasting_is_checked_however_it_is_worded() {
+    // Wis +1 and proficiency +2 give DC 11 and +3.
+    for figures in [
+        "(save DC 13, +4 to hit)",
+        "(spell DC 13; spell attack bonus +4)",
+        "and its spell save DC is 13. Its spell attack modifier is +4",
+    ] {
+        let casting = format!("Its spellcasting ability is Wisdom {figures}");
+        let edit = ("The warden never gives change", casting.as_str());
+        check(WARDEN, &[edit], &["spellcasting.dc 13 -> 11", "spellcasting.to_hit 4 -> 3"]);
+    }
+}

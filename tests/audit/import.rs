@@ -185,3 +185,53 @@ fn a_block_whose_primitives_would_be_a_guess_is_left_out() {
         assert_eq!(files(folder.path()), ["kiln_newt.ron"]);
     }
 }
+
+#[test]
+fn distances_and_averages_may_have_commas_or_lack_units() {
+    let edits = [
+        ("30 ft.", "25, fly 1,000 ft."),
+        ("passive", "truesight 1,500 ft., darkvision 60, passive"),
+        ("reach 5 ft.", "10-foot reach or range 300/1,200 ft."),
+        ("Melee", "Melee or Ranged"),
+        ("10 (3d6)", "1,050 (100d20)"),
+    ];
+    let folder = folder_with(edited(WARDEN, &edits));
+    assert_eq!(import(folder.path(), &[]).err, "");
+    let warden = evaluate(folder.path(), "out").remove(0);
+    assert_eq!(warden["speeds"], json!({"Walk": 25, "Fly": 1000}));
+    assert_eq!(warden["senses"], json!({"Darkvision": 60, "Truesight": 1500}));
+    assert_eq!(json!([warden["attacks"][0]["reach"], warden["attacks"][0]["long_range"]]), json!([10, 1200]));
+}
+
+#[test]
+fn magic_gear_keeps_its_printed_figures_and_words() {
+    let edits = [
+        ("16 (chain shirt,", "17 (+1 chain shirt,"),
+        ("Longsword.", "Longsword +1."),
+        ("+5 to hit", "+6 to hit"),
+        ("7 (1d8 + 3)", "8 (1d8 + 4)"),
+        ("8 (1d10 + 3)", "9 (1d10 + 4)"),
+    ];
+    let folder = folder_with(edited(WARDEN, &edits));
+    import(folder.path(), &[]);
+    let file = fs::read_to_string(folder.path().join("out/toll_warden.ron")).unwrap();
+    for words in ["+1 chain shirt", "+6 to hit", "8 (1d8 + 4)", "9 (1d10 + 4)"] {
+        assert!(file.contains(words), "{words}: {file}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_part_way_leaves_the_old_file_whole() {
+    let folder = folder_with(format!("{NEWT}\n{WARDEN}{}", "It waits. ".repeat(2_000)));
+    let mine = folder.path().join("out/toll_warden.ron");
+    fs::create_dir(folder.path().join("out")).unwrap();
+    fs::write(&mine, "mine").unwrap();
+    // There is room for the newt, but not for the warden.
+    let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" import blocks.md -o out --force";
+    let mut shell = assert_cmd::Command::new("sh");
+    let run = shell.current_dir(folder.path()).args(["-c", script, env!("CARGO_BIN_EXE_rulec")]).assert().code(1);
+    assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("1 of 2 files written"));
+    assert_eq!(files(folder.path()), ["kiln_newt.ron", "toll_warden.ron"]);
+    assert_eq!(fs::read_to_string(&mine).unwrap(), "mine");
+}

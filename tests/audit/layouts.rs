@@ -102,6 +102,22 @@ fn markup_does_not_matter() {
                 ],
             ),
         ),
+        ("broken words", edited(&plain(), &[("Perception +3", "Percep-\ntion +3"), ("Attack:", "At-\ntack:")])),
+        (
+            "a form",
+            edited(
+                &plain(),
+                &[
+                    ("Toll Warden", "Name: Toll Warden"),
+                    ("Medium humanoid (human), ", "Size: Medium\nType: humanoid\nAlignment: "),
+                    ("Longsword.", "Longsword:"),
+                    ("5-6).", "5-6):"),
+                    ("passive Perception", "PP"),
+                ],
+            ),
+        ),
+        ("dice after the damage", edited(&warden(), &[("(3d6) bludgeoning damage", "bludgeoning damage (3d6)")])),
+        ("a role by the rating", edited(&warden(), &[("2 (450", "2 Soldier (450")])),
         ("a page break", edited(&plain(), &[("Speed 30 ft.\n", "Speed 30 ft.\n\n12 Gates and Bridges\n\n\x0c")])),
         (
             "a chapter around it",
@@ -251,6 +267,8 @@ fn both_json_formats_are_read() {
         "challenge_rating": 2, "proficiency_bonus": 2, "xp": 450, "actions": actions,
     }));
     check_as_saved(&serde_json::to_string_pretty(&json!([database])).unwrap(), 14);
+    let floats = [(":16", ":16.0"), (":40", ":4e1"), (":450", ":450.0")];
+    check("numbers with a point", edited(&database.to_string(), &floats), 14);
     check("one creature", database.to_string(), 14);
     check("dice alone", edited(&database.to_string(), &[("\"hit_points_roll\":\"6d8+12\",", "")]), 14);
     let open5e = |skills: &str, speed: &str, key: &str, nest: fn(serde_json::Value) -> serde_json::Value| {

@@ -56,6 +56,7 @@ fn a_file_without_blocks_is_an_error_that_names_the_cause() {
         ("", "no stat block"),
         ("Dear diary,\nAC 12 is low.", "no stat block"),
         ("[{\"name\": \"Rat\",}]", "not valid JSON"),
+        ("```json\n{\"hit_points\": 3}\n```", "code fence"),
         ("%PDF-1.7\n", "this is a PDF"),
         ("A\x00C\x00 \x001\x00", "UTF-16"),
     ] {

@@ -68,8 +68,8 @@ impl<'a> Fit<'a> {
 
     /// Whether any trait or action holds these words, written as `folded` gives them.
     fn says(&self, words: &str) -> bool {
-        let mentioning_ac = self.block.entries.iter().filter(|entry| entry.text.contains("AC"));
-        mentioning_ac.into_iter().any(|entry| letters(&entry.text).contains(words))
+        let mut mentioning_ac = self.block.entries.iter().filter(|entry| entry.text.contains("AC"));
+        mentioning_ac.any(|entry| letters(&entry.text).contains(words))
     }
 
     fn class(&self, change: impl FnOnce(&mut Creature)) -> Result<i64> {
@@ -87,7 +87,7 @@ impl<'a> Fit<'a> {
         if derived != wanted {
             let defended =
                 folded(&printed.note).contains("unarmoreddefen") || self.says("acincludes") || self.says("acequals");
-            let person = self.block.kind.creature_type.eq_ignore_ascii_case("humanoid");
+            let person = self.block.kind.is_humanoid();
             if let Some(ability) = self.second_ability(wanted, defended || (unstated && person))? {
                 self.core.unarmored_defense = Some(ability);
                 self.note_oddity(

@@ -7,7 +7,7 @@
 
 use super::armor::bare_name;
 use super::fit::Fit;
-use super::words::{List, split_usage};
+use super::words::{List, Place, split_usage};
 use crate::diagnostic::Result;
 use crate::statblock::block::{ABILITIES, Attack, Dice, Unread};
 use crate::statblock::creature::{AttackStats, OwnAttack};
@@ -29,8 +29,16 @@ impl Way {
     }
 
     fn is_physical(&self) -> bool {
-        matches!(self.stats.ability.as_str(), "Str" | "Dex")
+        is_physical(&self.stats.ability)
     }
+}
+
+fn is_physical(ability: &str) -> bool {
+    matches!(ability, "Str" | "Dex")
+}
+
+fn to_hit_of(name: &str) -> Subject {
+    Subject::bonus(format!("attacks.{name}.to_hit"), format!("the bonus to hit of `{name}`")).rated()
 }
 
 impl Fit<'_> {
@@ -66,12 +74,11 @@ impl Fit<'_> {
         }
         let place = (entry, List::Attacks, self.rest.own_attacks.len());
         self.slot(place, &attack.to_hit.within, "to_hit|signed");
-        let subject = Subject::bonus(format!("attacks.{name}.to_hit"), format!("the bonus to hit of `{name}`")).rated();
-        let to_hit = self.compare(&subject, &attack.to_hit.printed, way.stats.to_hit, |fit| {
+        let to_hit = self.compare(&to_hit_of(name), &attack.to_hit.printed, way.stats.to_hit, |fit| {
             fit.with_proficiency(&way.stats.ability)
         });
         let damage = self.damage(place, attack, name, &mut way)?;
-        self.report_attack(attack, &way, to_hit, damage);
+        self.report_attack(place, attack, &way, to_hit, damage);
         self.rest.own_attacks.push(way.own);
         Ok(())
     }
@@ -124,11 +131,11 @@ impl Fit<'_> {
             .filter(|_| attack.spell != Some(false))
             .and_then(|ability| ABILITIES.get(ability).copied());
         abilities.sort_by_key(|ability| {
-            (matches!(*ability, "Str" | "Dex") == plain.spell, Some(*ability) != casting, Some(*ability) != default)
+            (is_physical(ability) == plain.spell, Some(*ability) != casting, Some(*ability) != default)
         });
         let with =
             |ability| OwnAttack { ability: Some(ability).filter(|ability| Some(*ability) != default), ..plain.clone() };
-        let physical = || abilities.into_iter().filter(|ability| matches!(*ability, "Str" | "Dex"));
+        let physical = || abilities.into_iter().filter(|ability| is_physical(ability));
         let better = if self.modifier("Dex") > self.modifier("Str") { "Dex" } else { "Str" };
         let natural = physical().filter(|ability| *ability == better || Some(*ability) == default);
         let crossed = natural
@@ -136,7 +143,7 @@ impl Fit<'_> {
         let unskilled = physical().map(|ability| OwnAttack { proficient: Some(false), ..with(ability) });
         let bare = |own: OwnAttack| OwnAttack { adds_modifier: Some(false), ..own };
         let (likely, mut unlikely): (Vec<_>, Vec<_>) =
-            abilities.into_iter().partition(|ability| attack.spell != Some(false) || matches!(*ability, "Str" | "Dex"));
+            abilities.into_iter().partition(|ability| attack.spell != Some(false) || is_physical(ability));
         // No one wields a weapon by a worse ability, so that is believed only if dice for damage bear it out.
         let rolls_damage = attack.damage.first().is_some_and(|first| first.roll.dice.is_some());
         unlikely.retain(|ability| rolls_damage || self.modifier(ability) >= self.modifier(better));
@@ -158,12 +165,18 @@ impl Fit<'_> {
         } else {
             return;
         };
-        let subject = Subject::bonus(format!("attacks.{name}.to_hit"), format!("the bonus to hit of `{name}`")).rated();
-        self.note_oddity(&subject, &attack.to_hit.printed, &explanation);
+        self.note_oddity(&to_hit_of(name), &attack.to_hit.printed, &explanation);
     }
 
     /// A roll and its damage that are off by the same amount have one cause, such as a magic weapon.
-    fn report_attack(&mut self, attack: &Attack, way: &Way, to_hit: Option<Finding>, damage: Vec<Finding>) {
+    fn report_attack(
+        &mut self,
+        place: Place,
+        attack: &Attack,
+        way: &Way,
+        to_hit: Option<Finding>,
+        damage: Vec<Finding>,
+    ) {
         let printed = attack.damage.first().and_then(|first| first.roll.dice.as_ref()).map(|dice| &dice.printed.value);
         let explains = |excess: &i64| {
             printed.is_some_and(|dice| {
@@ -177,7 +190,7 @@ impl Fit<'_> {
         };
         if attack.name.contains(&format!("{excess:+}")) {
             self.unread.push(Unread::new(attack.name.clone(), "the rules have no magic weapons", to_hit.span));
-            return;
+            return self.keep_as_printed(place);
         }
         to_hit.hint = Some(format!(
             "the roll and the damage are both off by {excess:+}, as with a magic weapon or another score"

@@ -104,16 +104,21 @@ impl Fit<'_> {
         };
         let mut findings = self.check_roll(place, "", &subject(""), &first.roll, &usual, &basis)?;
         let bonus = |roll: &block::Roll| roll.dice.as_ref().map_or(0, |dice| dice.printed.value.bonus);
+        let terms = |roll: &block::Roll| roll.dice.as_ref().map(|dice| dice.printed.value.terms.clone());
         for part in further {
-            let second_hand =
-                part.when.starts_with("if") && part.when.contains("two hands") && !part.when.contains(" or ");
+            let second_hand = ["if", "when"].iter().any(|word| part.when.starts_with(word))
+                && part.when.contains("two hands")
+                && !part.when.contains(" or ");
             // An alternative repeats the first part's modifier, or has its own, or none.
             let others = ABILITIES.into_iter().filter(|_| part.instead && bonus(&part.roll) != 0 && !second_hand);
             let mut abilities: Vec<_> =
                 ability.filter(|_| part.instead || bonus(&part.roll) != 0).into_iter().chain(others).collect();
             abilities.dedup();
             let (mut roll, mut derived) = self.primitive_roll(&part.roll, &abilities)?;
-            let unexplained = part.instead && roll.ability.is_none() && (bonus(&part.roll) != 0 || second_hand);
+            // The same dice are repeated only to give them another bonus, such as that of rage.
+            let own_bonus = bonus(&part.roll) == 0
+                || terms(&part.roll) == terms(&first.roll) && bonus(&part.roll) != bonus(&first.roll);
+            let unexplained = part.instead && roll.ability.is_none() && (second_hand || !own_bonus);
             if let Some(dice) = part.roll.dice.as_ref().filter(|_| unexplained) {
                 roll = Roll { dice: dice.printed.value.without_bonus().to_string(), ability, ..roll };
                 derived = self.rolled(vec![roll.clone()])?.pop().unwrap_or(derived);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::fit::{Fit, nearest};
+use super::fit::Fit;
 use super::words::{List, Place, split_usage};
 use crate::diagnostic::Result;
 use crate::statblock::block::{ABILITIES, Against, Difficulty, Entry, Section};
@@ -108,9 +108,8 @@ impl Fit<'_> {
         let is_rare = |feature: &Feature| {
             feature.poison.is_some() || matches!(feature.escape, Some(Escape::SaveDc(ability)) if ability != "Str")
         };
-        let Some((feature, dc)) =
-            nearest(figure.value, dcs.filter(|(feature, dc)| *dc == figure.value || !is_rare(feature)))
-        else {
+        let believable = dcs.filter(|(feature, dc)| *dc == figure.value || !is_rare(feature));
+        let Some((feature, dc)) = believable.min_by_key(|(_, dc)| dc.abs_diff(figure.value)) else {
             return Ok((blank, None));
         };
         let ability = match feature.escape {
@@ -149,7 +148,7 @@ impl Fit<'_> {
         });
         // A poison with a DC of its own is one smeared on a weapon, not a creature's venom.
         let is_weapon = |name: &str| self.rules.tables.weapons.iter().any(|weapon| name.contains(&weapon.name));
-        let armed = self.block.kind.creature_type.eq_ignore_ascii_case("humanoid") || is_weapon(&entry.name);
+        let armed = self.block.kind.is_humanoid() || is_weapon(&entry.name);
         let poisoned = armed && save == Some("Con") && entry.mentions_poison;
         let poisons = self.rules.tables.poisons.iter().filter(|_| poisoned);
         own.into_iter()

@@ -126,32 +126,4 @@ impl<'a> Fit<'a> {
     pub(super) fn with_proficiency(&self, ability: &str) -> String {
         format!("{} and proficiency {:+} give", self.with_modifier(ability), self.basics.pb)
     }
-
-    fn challenge(&mut self) -> Result<()> {
-        let block = self.block;
-        self.core.lair = block.lair_xp.is_some();
-        let derived = self.derive(Topic::Challenge, |creature| {
-            creature.own_attacks = self.rest.own_attacks.clone();
-            creature.weapons = self.rest.weapons.clone();
-        })?;
-        let has = |fit: &Self| format!("CR {} has", fit.core.cr);
-        // What a creature of CR 0 is worth depends on its attacks, so an unread one leaves it open.
-        let open = self.core.cr == "0" && !block.unread.is_empty() && self.rest.own_attacks.is_empty();
-        let figures = [
-            (Subject::bonus("pb", "the proficiency bonus"), block.pb.as_ref(), Some(self.basics.pb)),
-            (Subject::number("xp", "XP"), block.xp.as_ref().filter(|_| !open), Some(derived.xp)),
-            (Subject::number("xp_lair", "XP in its lair"), block.lair_xp.as_ref(), derived.xp_lair),
-        ];
-        for (subject, printed, derived) in figures {
-            let Some((printed, derived)) = printed.zip(derived) else { continue };
-            let finding = self.compare(&subject.rated(), printed, derived, has);
-            self.findings.extend(finding);
-        }
-        Ok(())
-    }
-}
-
-/// The candidate whose value is nearest to `printed`; of several as near, the first.
-pub(super) fn nearest<T>(printed: i64, candidates: impl IntoIterator<Item = (T, i64)>) -> Option<(T, i64)> {
-    candidates.into_iter().min_by_key(|(_, value)| value.abs_diff(printed))
 }

@@ -7,6 +7,7 @@
 mod armor;
 mod attacks;
 mod bonuses;
+mod challenge;
 mod damage;
 mod features;
 mod fit;
@@ -71,7 +72,9 @@ fn doubt_scores(fit: &mut Fit<'_>, premises: &mut Premises) -> Vec<Finding> {
             continue;
         };
         let mut doubted = premises.clone();
-        doubted.scores.iter_mut().skip(index).take(1).for_each(|score| *score = implied);
+        if let Some(score) = doubted.scores.get_mut(index) {
+            *score = implied;
+        }
         let Ok(other) = Fit::attempt(fit.rules, fit.block, &doubted) else { continue };
         let Some(mended) = mended(fit, &other, &[]).filter(|mended| mended.len() > 1) else { continue };
         let subject = Subject::number(format!("abilities.{name}"), name);
@@ -175,8 +178,7 @@ fn doubt_rating(fit: &mut Fit<'_>, premises: &Premises) -> bool {
 /// A person built as a character takes its proficiency from its level, not its challenge rating.
 fn try_level(fit: &mut Fit<'_>, premises: &Premises) -> bool {
     let block = fit.block;
-    let Some(dice) = block.hit_dice.as_ref().filter(|_| block.kind.creature_type.eq_ignore_ascii_case("humanoid"))
-    else {
+    let Some(dice) = block.hit_dice.as_ref().filter(|_| block.kind.is_humanoid()) else {
         return false;
     };
     let Ok(mut other) = Fit::attempt(fit.rules, block, &Premises { by_level: true, ..premises.clone() }) else {

@@ -38,6 +38,11 @@ impl Fit<'_> {
         self.slots.push(Slot { place, within: within.clone(), path: path.to_owned() });
     }
 
+    /// Leaves the figures of an item in the author's words, since the rules cannot give them.
+    pub(super) fn keep_as_printed(&mut self, place: Place) {
+        while self.slots.pop_if(|slot| slot.place == place).is_some() {}
+    }
+
     /// Everything known of the creature.
     pub(in crate::statblock) fn creature(&self) -> Creature {
         let block = self.block;

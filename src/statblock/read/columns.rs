@@ -18,13 +18,11 @@ pub(super) fn unfold(page: &mut Page) {
         };
         lines.next();
         for (label, value) in fields {
-            let (label, value) = (page.plain.slice(label), page.plain.slice(value));
-            let start = page.plain.len();
-            page.plain.append(&label);
-            page.plain.add(" ");
-            page.plain.append(&value);
-            page.lines.push(Line { range: start..page.plain.len(), lead: 0, bold: false, ..top.clone() });
-            page.plain.add("\n");
+            let mut text = page.plain.slice(label);
+            text.add(" ");
+            text.copy(&page.plain, value);
+            let line = page.rewritten(&Line { lead: 0, bold: false, ..top.clone() }, &text);
+            page.lines.push(line);
         }
     }
 }

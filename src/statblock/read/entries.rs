@@ -21,6 +21,9 @@ static ATTACK_NAME: Pattern = Pattern::new(concat!(
     r"|(?:\+|\m)\d+ to hit)",
 ));
 
+/// `Spark:`, which is a name only in a block that names its attacks so.
+static COLON_NAME: Pattern = Pattern::new(r"^\p{Lu}[^.:]{1,40}:");
+
 /// A dash after a name that is a minus sign.
 static NEGATIVE: Pattern = Pattern::new(r"^\m\d");
 
@@ -70,15 +73,21 @@ pub(super) fn name_length(page: &Page, line: &Line) -> Option<usize> {
     (!NOT_A_NAME.is_match(text.get(..length)?)).then_some(length)
 }
 
+fn names_attack_with_colon(page: &Page, line: &Line) -> bool {
+    name_length(page, line).and_then(|length| page.text(line).get(length..)).is_some_and(|rest| rest.starts_with(':'))
+}
+
 /// Reads the entries of the block whose name is on the line `title`, as far as `room` bytes.
 pub(super) fn read(block: &mut Block, page: &Page, title: &Line, lines: &[Line], mut room: usize) {
     let mut open = Open { page, name: "", text: Passage::default(), section: Section::Trait };
     let mut section_level = 0;
     // Where names are bold, capitalised words that are not bold are no name.
     let marked = lines.iter().any(|line| line.bold && line.lead > 0 && line.lead < line.range.len());
+    let colons = !marked && lines.iter().any(|line| names_attack_with_colon(page, line));
     for (index, line) in lines.iter().enumerate() {
         let text = page.text(line);
-        let name = name_length(page, line).filter(|_| {
+        let by_colon = || COLON_NAME.find(text).filter(|name| colons && !NOT_A_NAME.is_match(name.as_str()));
+        let name = name_length(page, line).or_else(|| Some(by_colon()?.end())).filter(|_| {
             (line.lead > 0 || ATTACK_NAME.is_match(text)) || (!marked && !UNFINISHED.is_match(open.last_words()))
         });
         let left_frame = line.after_frame || (title.quoted && !line.quoted && line.after_gap);
@@ -166,13 +175,8 @@ impl Open<'_> {
         let text = self.page.text(line);
         let ended =
             self.last_words().ends_with(['.', ':']) && text.starts_with(char::is_uppercase) && !text.starts_with("Hit");
-        let hyphenated = self.last_words().strip_suffix('-').filter(|_| text.starts_with(char::is_lowercase));
-        match hyphenated.and_then(|word| word.chars().next_back()) {
-            Some(letter) if letter.is_lowercase() => self.text.pop(),
-            // `30-foot` keeps its hyphen.
-            Some(digit) if digit.is_ascii_digit() => {}
-            _ if self.text.len() == 0 => {}
-            _ => self.text.add(if ended || LIST_ITEM.is_match(text) { "\n" } else { " " }),
+        if self.text.len() > 0 {
+            self.text.add(if ended || LIST_ITEM.is_match(text) { "\n" } else { " " });
         }
         self.text.copy(&self.page.plain, line.range.clone());
     }

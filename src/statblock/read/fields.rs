@@ -44,7 +44,12 @@ pub(super) fn read(block: &mut Block, mut fields: Vec<Field>) {
     ];
     for name in needed.into_iter().filter(|(_, missing)| *missing).map(|(label, _)| field_name(label)) {
         if block.unread.iter().all(|unread| unread.field != name) {
-            block.unread.push(Unread::new(name, "the block does not give it", block.name.span.clone()));
+            let reason = if name == "abilities" {
+                "the block does not give its six scores"
+            } else {
+                "the block does not give it"
+            };
+            block.unread.push(Unread::new(name, reason, block.name.span.clone()));
         }
     }
 }
@@ -132,8 +137,8 @@ fn initiative(block: &mut Block, value: &Passage) -> Outcome {
 }
 
 fn hit_points(block: &mut Block, value: &Passage) -> Outcome {
-    static HIT_POINTS: Pattern = Pattern::new(r"^(\d+(?:,\d{3})*)\s*(?i:hp\s*)?[(\[]([^()\[\];,]*)[)\];,]");
-    static AVERAGE: Pattern = Pattern::new(r"^\d+(?:,\d{3})*\b");
+    static HIT_POINTS: Pattern = Pattern::new(r"^(\N)\s*(?i:hp\s*)?[(\[]([^()\[\];,]*)[)\];,]");
+    static AVERAGE: Pattern = Pattern::new(r"^\N\b");
     block.hp = value.figure(AVERAGE.find(value.text()));
     match HIT_POINTS.captures(value.text()).and_then(|found| found.get(2)) {
         Some(roll) => hit_dice(block, value, roll.range()),
@@ -152,7 +157,7 @@ fn hit_dice(block: &mut Block, value: &Passage, roll: Range<usize>) -> Outcome {
 fn speeds(block: &mut Block, value: &Passage) -> Outcome {
     static SPEED: Pattern = Pattern::new(concat!(
         r"(?i)(?:(climb or fly|walk|burrow|climb|fly|swim)(?:ing|ming)?(?: speed)?:?\s*)?",
-        r"(\d+)\s*(?:ft\b\.?|feet|'|$)(\s*\(hover\))?",
+        r"(\N)\s*(?:ft\b\.?|feet|['’,;]|$)(\s*\(hover\))?",
     ));
     let (mut at, mut notes) = (0, Vec::new());
     for found in SPEED.captures_all(value.text()) {
@@ -222,8 +227,8 @@ fn saves(block: &mut Block, value: &Passage) -> Outcome {
 
 fn senses(block: &mut Block, value: &Passage) -> Outcome {
     static SENSE: Pattern = Pattern::new(concat!(
-        r"(?i)(blindsight|darkvision|tremorsense|truesight):?\s*(\d+)\s*(?:ft\b\.?|feet|')",
-        r"|passive\s*(?:perception|wisdom \(perception\))[\s:]*(\d+)",
+        r"(?i)(blindsight|darkvision|tremorsense|truesight):?\s*(\N)\s*(?:ft\b\.?|feet|['’,;]|$)",
+        r"|(?:passive\s*(?:perception|wisdom \(perception\))|\bPP)[\s:]*(\d+)",
     ));
     let (mut note, mut at) = (Vec::new(), 0);
     for found in SENSE.captures_all(value.text()) {
@@ -244,11 +249,11 @@ fn senses(block: &mut Block, value: &Passage) -> Outcome {
     }
 }
 
-/// `1/4 (50 XP)` or `10 (XP 5,900, or 7,200 in lair;`.
+/// `1/4 (50 XP)`, `2 Brute (450 XP)` or `10 (XP 5,900, or 7,200 in lair;`.
 fn challenge(block: &mut Block, value: &Passage) -> Outcome {
     static RATING: Pattern = Pattern::new(r"^(?:\d ?[/⁄] ?\d|\d*\.\d+|\d+|[½¼⅛])");
     static XP: Pattern = Pattern::new(concat!(
-        r"(?i)^\s*(?:[(,;]|\m)?\s*(?:XP:?\s*)?(?:0 or )?(\d+(?:[,. ]\d{3})*)\s*(?:XP)?",
+        r"(?i)^\s*(?:[(,;]|\m|[a-z]+ \()?\s*(?:XP:?\s*)?(?:0 or )?(\d+(?:[,. ]\d{3})*)\s*(?:XP)?",
         r"(?:[,;]?\s*or\s*(\d+(?:[,. ]\d{3})*)\s*(?:XP\s*)?in\s*(?:its )?lair)?",
     ));
     let rating = RATING.find(value.text()).ok_or("it is not a rating such as `5` or `1/4`")?;

@@ -91,8 +91,8 @@ pub(super) fn block(document: &Passage, range: Range<usize>) -> Block {
     fields.push((Label::Skills, skills));
     nested(&mut block, &creature, "speed", |_, node| fields.push((Label::Speed, speeds(node))));
     fields::read(&mut block, fields);
+    let preamble = creature.text(&["legendary_desc"]);
     for (key, section) in SECTIONS {
-        let preamble = creature.text(&["legendary_desc"]);
         if section == Section::Legendary && preamble.len() > 0 {
             prose::read(&mut block, "", section, &plain(&preamble));
         }

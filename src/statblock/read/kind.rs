@@ -1,5 +1,7 @@
 //! Reads the line under a creature's name: its size, type, tags and alignment.
 
+use super::markup::{Line, Page};
+
 use super::pattern::{Pattern, one_line};
 use crate::statblock::block::Kind;
 
@@ -45,6 +47,30 @@ pub(super) fn read(text: &str) -> Option<Kind> {
         tags: part(4).split(',').map(one_line).filter(|tag| !tag.is_empty()).collect(),
         alignment: one_line(part(5)),
     })
+}
+
+/// Joins the rows `Size: Tiny`, `Type: Construct` and `Alignment: Unaligned` into the usual line.
+pub(super) fn join_rows(page: &mut Page) {
+    let mut lines = std::mem::take(&mut page.lines).into_iter().peekable();
+    while let Some(first) = lines.next() {
+        let value = |line: &Line, label: &str| {
+            let labelled = page.text(line).get(..label.len())?.eq_ignore_ascii_case(label);
+            labelled.then(|| page.plain.slice(line.range.start + label.len()..line.range.end))
+        };
+        let Some(mut text) = value(&first, "size: ").filter(|size| is_kind(size.text())) else {
+            page.lines.push(first);
+            continue;
+        };
+        for (label, separator) in [("type: ", " "), ("alignment: ", ", ")] {
+            if let Some(part) = lines.peek().and_then(|line| value(line, label)) {
+                text.add(separator);
+                text.append(&part);
+                lines.next();
+            }
+        }
+        let line = page.rewritten(&Line { lead: 0, bold: false, ..first }, &text);
+        page.lines.push(line);
+    }
 }
 
 fn capitalised(word: &str) -> String {

@@ -35,6 +35,15 @@ impl Page {
     pub(super) fn text(&self, line: &Line) -> &str {
         self.plain.get(line.range.clone())
     }
+
+    /// A line that stands where `like` stood, with other text.
+    pub(super) fn rewritten(&mut self, like: &Line, text: &Passage) -> Line {
+        let start = self.plain.len();
+        self.plain.append(text);
+        let range = start..self.plain.len();
+        self.plain.add("\n");
+        Line { range, lead: like.lead.min(text.len()), ..like.clone() }
+    }
 }
 
 /// Quote marks, bullets, heading marks and callout names.
@@ -51,7 +60,7 @@ static MARKUP: Pattern = Pattern::new(concat!(
     r"|&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-z]{2,6});",
     r"|\\(?:page|column)[a-zA-Z]*|\\[[:punct:]]|\{\{[^ \t\r\n{}]*|\}\}|::+|[*_]+|`+|~~~+",
     r"|[ \t|\u{A0}\u{2000}-\u{200A}\u{202F}]{2,}|[\t|\u{A0}\u{2000}-\u{200A}\u{202F}]",
-    r"|[\u{AD}\u{200B}-\u{200D}\u{2060}\u{FEFF}\u{FB00}-\u{FB04}]",
+    r"|[\u{AD}\u{200B}\u{2060}\u{FEFF}\u{FB00}-\u{FB04}]",
 ));
 
 /// Stops short once the page holds more pieces than the limit.

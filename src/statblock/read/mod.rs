@@ -43,7 +43,7 @@ impl Blocks {
     pub(crate) fn find(source: &str) -> Result<Self, Refusal> {
         // Markdown may open with a link or with Homebrewery's `{{`, but never like this.
         static JSON: Pattern = Pattern::new(r#"^[\s\t\r]*(?:\[[\s\t\r]*(?:\]|\{[^{])|\{[\s\t\r]*["}])"#);
-        let document = Passage::whole_file(source);
+        let document = Passage::standing_for(source, 0..source.len());
         Ok(Blocks(if JSON.is_match(source) {
             let creatures = json::creatures(&document)?;
             Layout::Json(document, creatures)

@@ -80,11 +80,15 @@ impl<'a> Node<'a> {
         Object(members.map(|(key, raw)| (key, Node { raw: raw.get(), ..self })).collect())
     }
 
-    /// A string with its escapes undone, the `name` of an object, or anything else as written.
+    /// A string with its escapes undone, the `name` of an object, a number in its plainest form, or anything else as written.
     pub(super) fn text(self) -> Passage {
         static ESCAPE: Pattern = Pattern::new(r"(?:\\u[0-9a-fA-F]{4})+|\\.");
         let node = if self.is_object() { self.object().get("name").unwrap_or(self) } else { self };
         let range = node.range();
+        // A data frame writes 14 as `14.0`.
+        if let Some(number) = node.raw.parse::<f64>().ok().filter(|_| node.raw.contains(['.', 'e', 'E'])) {
+            return Passage::standing_for(&number.to_string(), self.document.span(range));
+        }
         if !node.raw.starts_with('"') {
             return self.document.slice(range);
         }

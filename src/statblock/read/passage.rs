@@ -24,9 +24,9 @@ struct Run {
 }
 
 impl Passage {
-    pub(super) fn whole_file(text: &str) -> Self {
+    pub(super) fn standing_for(text: &str, origin: Span) -> Self {
         let mut passage = Passage::default();
-        passage.put(text, 0..text.len());
+        passage.put(text, origin);
         passage
     }
 
@@ -71,18 +71,6 @@ impl Passage {
     pub(super) fn add(&mut self, text: &str) {
         let end = self.runs.last().map_or(0, |run| run.origin.end);
         self.put(text, end..end);
-    }
-
-    /// Removes the last character.
-    pub(super) fn pop(&mut self) {
-        let Some((last, _)) = self.text.char_indices().next_back() else { return };
-        let origin = self.span(last..self.len());
-        self.text.truncate(last);
-        if self.runs.pop_if(|run| run.start == last).is_none()
-            && let Some(run) = self.runs.last_mut()
-        {
-            run.origin.end = origin.start.max(run.origin.start);
-        }
     }
 
     pub(super) fn copy(&mut self, from: &Passage, range: Range<usize>) {

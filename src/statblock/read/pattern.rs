@@ -1,7 +1,7 @@
 //! Regular expressions, compiled on first use, and the numbers that they capture.
 //!
-//! Every pattern runs in linear time. `\m` stands for a minus sign as any typesetter sets it, and
-//! `\b`, `\d` and `\s` are ASCII, which keeps accented text on the fast path.
+//! Every pattern runs in linear time. `\m` stands for a minus sign as any typesetter sets it, and `\N` for a
+//! number that may have commas. `\b`, `\d` and `\s` are ASCII, which keeps accented text on the fast path.
 
 use std::sync::OnceLock;
 
@@ -22,6 +22,7 @@ impl Pattern {
             let source = self
                 .source
                 .replace(r"\m", r"[\-\u{2010}-\u{2015}\u{2212}]")
+                .replace(r"\N", r"\d+(?:,\d{3})*")
                 .replace(r"\b", r"(?-u:\b)")
                 .replace(r"\d", "[0-9]")
                 .replace(r"\s", r"[\x20\n]");

@@ -1,9 +1,10 @@
-//! Repairs text copied from a PDF: its page numbers, running titles and broken names.
+//! Repairs text copied from a PDF: its page numbers, running titles, and broken names and words.
 
 use std::collections::{HashMap, HashSet};
 
 use super::kind::is_kind;
 use super::markup::{Line, Page};
+use super::passage::Passage;
 use super::pattern::Pattern;
 use super::{entries, labels};
 
@@ -86,4 +87,30 @@ pub(super) fn join_broken_names(page: &mut Page) {
         }
     }
     page.lines = joined;
+}
+
+/// Joins `Percep-` to `tion +3`, and `30-` to `foot cone`, which keeps its hyphen.
+pub(super) fn join_broken_words(page: &mut Page) {
+    let mut lines = std::mem::take(&mut page.lines).into_iter().peekable();
+    while let Some(first) = lines.next() {
+        let (mut text, mut last) = (Passage::default(), first.clone());
+        while let Some(kept) = lines.peek().and_then(|next| before_break(page.text(&last), page.text(next))) {
+            text.copy(&page.plain, last.range.start..last.range.start + kept.len());
+            last = lines.next().unwrap_or_default();
+        }
+        if text.len() > 0 {
+            text.copy(&page.plain, last.range);
+            last = page.rewritten(&first, &text);
+        }
+        page.lines.push(last);
+    }
+}
+
+/// What to keep of `line`, if its last word goes on in `next`.
+fn before_break<'t>(line: &'t str, next: &str) -> Option<&'t str> {
+    let unhyphenated = line.strip_suffix('-').filter(|_| next.starts_with(char::is_lowercase))?;
+    match unhyphenated.chars().next_back()? {
+        letter if letter.is_lowercase() => Some(unhyphenated),
+        digit => digit.is_ascii_digit().then_some(line),
+    }
 }

@@ -23,9 +23,9 @@ static ATTACK: Pattern = Pattern::new(concat!(
     r"|(?:^|attack:\s*)((?:\+|\m+)\s?\d+)\s*to\s*hit",
 ));
 
-/// `7 (2d6)`, whatever the brackets hold so long as it starts like dice, or `2d6 (7)`.
+/// `7 (2d6)` or `7 fire damage (2d6)`, whatever the brackets hold so long as it starts like dice, or `2d6 (7)`.
 static ROLL: Pattern = Pattern::new(concat!(
-    r"(\d+)\s*[(\[]\s*(\d+\s?[dD]\s?\d[^()\[\]]{0,60}?)\s*[)\]]",
+    r"(\N)(?:\s(?:[a-z]+\s)?damage)?\s*[(\[]\s*(\d+\s?[dD]\s?\d[^()\[\]]{0,60}?)\s*[)\]]",
     r"|(\d+[dD]\d+(?:\s*(?:\+|\m)\s*\d+)?)\s*\((\d+)\)",
 ));
 
@@ -34,7 +34,10 @@ static DAMAGE_TYPE: Pattern = Pattern::new(concat!(
     r"|(acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing|thunder)\b)",
 ));
 
-static DC: Pattern = Pattern::new(r"DC:?\s*(\d+)");
+static DC: Pattern = Pattern::new(r"DC(?::| is| of)?\s*(\d+)");
+
+/// What follows a figure that is only the start of a formula.
+static FORMULA: Pattern = Pattern::new(r"^\s*(?:\+|plus)");
 
 static POISON: Pattern = Pattern::new(r"(?i)poison");
 
@@ -44,8 +47,7 @@ const NEARBY: usize = 80;
 pub(super) fn read(block: &mut Block, name: &str, section: Section, text: &Passage) {
     // Every finding repeats the name, so words too many to be one are taken as text.
     if name.len() > NAME_BYTES {
-        let mut whole = Passage::default();
-        whole.put(&format!("{name}. "), text.span(0..0));
+        let mut whole = Passage::standing_for(&format!("{name}. "), text.span(0..0));
         whole.append(text);
         return read(block, "", section, &whole);
     }
@@ -59,8 +61,8 @@ pub(super) fn read(block: &mut Block, name: &str, section: Section, text: &Passa
     let mut reader = Reader { text, entry, unread: &mut block.unread };
     let rolls = reader.rolls();
     block.modern |= reader.attacks(rolls);
-    reader.difficulties();
     reader.spellcasting();
+    reader.difficulties();
     let entry = reader.entry;
     block.spell_ability = block.spell_ability.or(entry.spell_ability);
     block.entries.push(entry);
@@ -112,7 +114,8 @@ impl<'a> Reader<'a> {
                 .and_then(|text| Some(self.mention(dice::read(text.as_str())?, text.range())));
             match (self.number(found.get(1).or(found.get(4)), 0), dice) {
                 (average @ Some(_), dice @ Some(_)) => {
-                    rolls.push((range.clone(), Roll { average, dice, damage_type: self.damage_type(range.end) }));
+                    let damage_type = self.damage_type(range.end).or_else(|| self.damage_type(found.get(1)?.end()));
+                    rolls.push((range, Roll { average, dice, damage_type }));
                 }
                 _ => self.give_up("these are not dice such as `7 (1d8 + 3)`", range),
             }
@@ -155,10 +158,9 @@ impl<'a> Reader<'a> {
     }
 
     fn attack(&mut self, label: &Captures<'_>, end: usize) -> Option<Attack> {
-        static REACH: Pattern = Pattern::new(r"(?i)reach\s*(\d+)");
-        static RANGE: Pattern = Pattern::new(r"(?i)ranged?\s*(\d+)\s*(?:ft\.?)?\s*(?:/\s*(\d+))?");
+        static REACH: Pattern = Pattern::new(r"(?i)reach\s*(\d+)|(\d+)[ -]?(?:ft\.?|foot) reach");
+        static RANGE: Pattern = Pattern::new(r"(?i)ranged?\s*(\N)\s*(?:ft\.?)?\s*(?:/\s*(\N))?");
         static OWN_NAME: Pattern = Pattern::new(r"[.\n]\s*([A-Z][A-Za-z' ]{1,30}(?:\([^()]*\))?)\.\s*$");
-        static FORMULA: Pattern = Pattern::new(r"^\s*(?:\+|plus)");
         let whole = label.get_match().range();
         let to_hit = self.number([5, 6, 7, 9].into_iter().find_map(|group| label.get(group)), 0);
         let Some(to_hit) = to_hit.filter(|_| !FORMULA.is_match(self.after(whole.end))) else {
@@ -178,7 +180,7 @@ impl<'a> Reader<'a> {
             ranged: !melee || both,
             spell: is(3, "spell"),
             to_hit,
-            reach: REACH.captures(details).and_then(|found| feet(&found, 1)),
+            reach: REACH.captures(details).and_then(|found| feet(&found, 1).or(feet(&found, 2))),
             range: RANGE.captures(details).and_then(|found| Some((feet(&found, 1)?, feet(&found, 2)))),
             damage: Vec::new(),
         })
@@ -235,22 +237,23 @@ impl<'a> Reader<'a> {
     }
 
     fn difficulties(&mut self) {
-        static SPELLS: Pattern = Pattern::new(r"(?i)spell\s*save\s*$");
+        static SPELLS: Pattern = Pattern::new(r"(?i)spell\s*(?:save\s*)?$");
+        static BARE_SAVE: Pattern = Pattern::new(r"(?i)\(\s*save\s*$");
         static ESCAPE: Pattern = Pattern::new(r"(?i)escape\s*$");
         static SAVE_BEFORE: Pattern = Pattern::new(r"(?i)([a-z]+)\s+sav(?:ing\s*throw|e)\s*[:(,]?\s*$");
         static SAVE_AFTER: Pattern = Pattern::new(r"(?i)^\s*([a-z]+?)\.?\s*(?:or\s+[a-z]+\s+)?sav(?:ing|e)");
-        static FORMULA: Pattern = Pattern::new(r"^\s*(?:\+|plus)");
         for found in DC.captures_all(self.text.text()) {
             let range = found.get_match().range();
             let (before, after) = (self.before(range.start), self.after(range.end));
             let save = |pattern: &Pattern, text| ability_named(pattern.captures(text)?.get(1)?.as_str());
-            let against = if SPELLS.is_match(before) {
-                Some(Against::Spells)
-            } else if ESCAPE.is_match(before) {
-                Some(Against::Escape)
-            } else {
-                save(&SAVE_AFTER, after).or_else(|| save(&SAVE_BEFORE, before)).map(Against::Save)
-            };
+            let against =
+                if SPELLS.is_match(before) || (self.entry.spell_ability.is_some() && BARE_SAVE.is_match(before)) {
+                    Some(Against::Spells)
+                } else if ESCAPE.is_match(before) {
+                    Some(Against::Escape)
+                } else {
+                    save(&SAVE_AFTER, after).or_else(|| save(&SAVE_BEFORE, before)).map(Against::Save)
+                };
             let Some(against) = against.filter(|_| !FORMULA.is_match(after)) else { continue };
             match self.number(found.get(1), 0) {
                 Some(dc) => self.entry.difficulties.push(Difficulty { dc, against }),
@@ -260,12 +263,15 @@ impl<'a> Reader<'a> {
     }
 
     fn spellcasting(&mut self) {
-        static BONUS: Pattern = Pattern::new(r"(?i)((?:\+|\m)\s?\d+)\s*to\s*hit\s*with\s*spell");
+        static BONUS: Pattern = Pattern::new(concat!(
+            r"(?i)((?:\+|\m)\s?\d+)\s*to\s*hit\s*with\s*spell",
+            r"|(?:save DC \d+[,;]|spell attack (?:bonus|modifier)(?: is|:)?) ((?:\+|\m)\d+)",
+        ));
         static ABILITY: Pattern = Pattern::new(
             r"(?i)casting\s*ability\s*is\s*([a-z]{3})|(?:using|uses)\s*([a-z]+?)\s*as\s*(?:the|its|his|her|their)\s*spell",
         );
         let text = self.text.text();
-        self.entry.spell_attack = BONUS.captures(text).and_then(|found| self.number(found.get(1), 0));
+        self.entry.spell_attack = BONUS.captures(text).and_then(|found| self.number(found.get(1).or(found.get(2)), 0));
         self.entry.spell_ability =
             ABILITY.captures(text).and_then(|found| ability_named(found.get(1).or(found.get(2))?.as_str()));
     }

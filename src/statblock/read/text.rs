@@ -41,6 +41,8 @@ pub(super) fn outline(source: &Passage) -> Result<(Page, Vec<Outline>), Refusal>
     }
     pdf::remove_footers(&mut page);
     pdf::join_broken_names(&mut page);
+    pdf::join_broken_words(&mut page);
+    kind::join_rows(&mut page);
     columns::unfold(&mut page);
     let outlines = outlines(&page);
     Ok((page, outlines))
@@ -162,7 +164,8 @@ fn header(page: &Page, floor: usize, anchor: usize) -> (Range<usize>, usize) {
 
 /// The line that names the block whose kind or first field is at `below`.
 fn title(page: &Page, floor: usize, below: usize) -> Option<usize> {
-    static NO_NAME: Pattern = Pattern::new(r"(?i)^(?:stat ?block|statistics|stats|source:.*)$|[a-z]{4}\.$|^.{80}");
+    static NO_NAME: Pattern =
+        Pattern::new(r"(?i)^(?:stat ?block|statistics|stats|(?:source|size|type|alignment):.*)$|[a-z]{4}\.$|^.{80}");
     let nearby = || {
         (floor.max(below.saturating_sub(LOOK_BACK))..below)
             .rev()
@@ -184,6 +187,7 @@ fn title(page: &Page, floor: usize, below: usize) -> Option<usize> {
 /// Reads the block of `outline`, which ends where `next` starts if not before.
 pub(super) fn block(page: &Page, outline: &Outline, next: Option<&Outline>) -> Block {
     static RATED_NAME: Pattern = Pattern::new(r"[ ,(\m]+(?:CR|Challenge|CHALLENGE):? \d");
+    static NAME_LABEL: Pattern = Pattern::new(r"(?i)^name: ?");
     let mut block = Block::default();
     let lines = |range: Range<usize>| page.lines.get(range).unwrap_or_default();
     let first = page.lines.get(outline.start()).cloned().unwrap_or_default();
@@ -192,7 +196,8 @@ pub(super) fn block(page: &Page, outline: &Outline, next: Option<&Outline>) -> B
     block.name.span = page.plain.span(first.range.clone());
     match outline.title {
         Some(_) => {
-            let name = first.range.start..rating;
+            let label = NAME_LABEL.find(page.text(&first)).map_or(0, |label| label.end());
+            let name = (first.range.start + label).min(rating)..rating;
             block.name = Printed { value: one_line(page.plain.get(name.clone())), span: page.plain.span(name) };
         }
         None => block.unread.push(Unread::new("name", "no name stands above the block", block.name.span.clone())),
