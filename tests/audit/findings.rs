@@ -178,3 +178,12 @@ fn spellcasting_is_checked_however_it_is_worded() {
         check(WARDEN, &[edit], &["spellcasting.dc 13 -> 11", "spellcasting.to_hit 4 -> 3"]);
     }
 }
+
+#[test]
+fn the_end_of_one_roll_is_not_the_average_of_the_next() {
+    let dice_alone = [
+        ("7 (1d8 + 3) slashing damage", "1d8 + 3 slashing damage (1d10 + 3)"),
+        ("10 (3d6) bludgeoning damage", "3d6 bludgeoning damage (4d6 if prone)"),
+    ];
+    check(WARDEN, &dice_alone, &[]);
+}

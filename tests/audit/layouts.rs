@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{NEWT, WARDEN, edited, fields, reports, summary};
+use crate::support::{NEWT, WARDEN, edited, fields, reports, run_in, summary};
 
 const TABLE: &str = "| STR | DEX | CON | INT | WIS | CHA |\n|:-:|:-:|:-:|:-:|:-:|:-:|\n| 16 (+3) | 12 (+1) | 14 (+2) | 9 (-1) | 13 (+1) | 10 (+0) |";
 
@@ -15,12 +15,28 @@ const SLIPS: [&str; 2] = ["hp 40 -> 39", "rolls.Drop the Bar.average 12 -> 10"];
 
 #[track_caller]
 fn check(layout: &str, text: impl AsRef<[u8]>, checked: usize) {
-    let reports = reports(text);
-    assert_eq!(reports.len(), 1, "{layout}");
-    assert_eq!(reports[0]["name"], "Toll Warden", "{layout}");
-    assert_eq!(fields(&reports[0], "unread"), [""; 0], "{layout}");
-    assert_eq!(summary(&reports[0]), SLIPS, "{layout}");
-    assert_eq!(reports[0]["checked"], checked, "{layout}");
+    check_all([(layout, text, checked)]);
+}
+
+/// Audits each text as a file of its own, in one run, since most of a run's time goes on compiling the rules.
+#[track_caller]
+fn check_all<'a>(cases: impl IntoIterator<Item = (&'a str, impl AsRef<[u8]>, usize)>) {
+    let (folder, cases) = (tempfile::tempdir().unwrap(), Vec::from_iter(cases));
+    let files = Vec::from_iter((0..cases.len()).map(|index| index.to_string()));
+    let mut arguments = vec!["audit", "--format", "json"];
+    for (file, (_, text, _)) in files.iter().zip(&cases) {
+        std::fs::write(folder.path().join(file), text).unwrap();
+        arguments.push(file);
+    }
+    let all = run_in(folder.path(), &arguments).lines();
+    for (file, (layout, _, checked)) in files.iter().zip(cases) {
+        let reports = Vec::from_iter(all.iter().filter(|report| report["file"] == *file));
+        assert_eq!(reports.len(), 1, "{layout}");
+        assert_eq!(reports[0]["name"], "Toll Warden", "{layout}");
+        assert_eq!(fields(reports[0], "unread"), [""; 0], "{layout}");
+        assert_eq!(summary(reports[0]), SLIPS, "{layout}");
+        assert_eq!(reports[0]["checked"], checked, "{layout}");
+    }
 }
 
 fn by_line(text: &str, change: impl Fn(&str) -> String) -> String {
@@ -42,7 +58,7 @@ fn plain() -> String {
 fn markup_does_not_matter() {
     let bulleted = fields_as(|label, value| format!("- **{label}** {value}"));
     let html = fields_as(|label, value| format!("<p><strong>{label}</strong>&nbsp;{value}</p>"));
-    for (layout, text) in [
+    let layouts = [
         ("plain", plain()),
         ("colons inside", fields_as(|label, value| format!("**{label}:** {value}  "))),
         ("colons outside", fields_as(|label, value| format!("* __{label}__: {value}<br>"))),
@@ -184,19 +200,20 @@ fn markup_does_not_matter() {
             "rating by the name",
             edited(&warden(), &[("Toll Warden", "Toll Warden CR 2"), ("**Challenge** 2 (450 XP)", "**XP** 450")]),
         ),
-    ] {
-        check(layout, text, 22);
-    }
+    ];
+    check_all(layouts.map(|(layout, text)| (layout, text, 22)));
 }
 
 #[track_caller]
 fn check_as_saved(text: &str, checked: usize) {
     let utf16 = |bytes: fn(u16) -> [u8; 2]| Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(bytes));
-    check("utf-16", utf16(u16::to_le_bytes), checked);
-    check("utf-16, big end first", utf16(u16::to_be_bytes), checked);
-    check("byte-order mark", format!("\u{feff}\n\n{text}"), checked);
-    check("crlf", text.replace('\n', "\r\n"), checked);
-    check("cr", text.replace('\n', "\r"), checked);
+    check_all([
+        ("utf-16", utf16(u16::to_le_bytes), checked),
+        ("utf-16, big end first", utf16(u16::to_be_bytes), checked),
+        ("byte-order mark", format!("\u{feff}\n\n{text}").into(), checked),
+        ("crlf", text.replace('\n', "\r\n").into(), checked),
+        ("cr", text.replace('\n', "\r").into(), checked),
+    ]);
 }
 
 #[test]
@@ -205,14 +222,12 @@ fn files_are_read_as_people_save_them() {
     check_as_saved(&plain(), 22);
     check("double spacing", plain().replace('\n', "\n\n"), 22);
     check("hard spaces", warden().replace(' ', "\u{a0}").replace("#\u{a0}", "# "), 22);
-    for minus in ["−", "–", "—", "‑", "\\-"] {
-        check(minus, warden().replace("(-1)", &format!("({minus}1)")), 22);
-    }
+    check_all(["−", "–", "—", "‑", "\\-"].map(|minus| (minus, warden().replace("(-1)", &format!("({minus}1)")), 22)));
 }
 
 #[test]
 fn ability_tables_come_in_many_shapes() {
-    for (table, checked) in [
+    let tables = [
         ("STR 16 (+3), DEX 12 (+1), CON 14 (+2), INT 9 (-1), WIS 13 (+1), CHA 10 (0)", 22),
         ("STR\n16 (+3)\nDEX\n12 (+1)\nCON\n14 (+2)\nINT\n9 (-1)\nWIS\n13 (+1)\nCHA\n10 (+0)", 22),
         ("Str Dex Con\n16 (+3) 12 (+1) 14 (+2)\nInt Wis Cha\n9 (-1) 13 (+1) 10 (+0)", 22),
@@ -229,9 +244,8 @@ fn ability_tables_come_in_many_shapes() {
         // Columns that a PDF gives out of order, and cells that a converter repeated.
         ("MOD SAVE\nStr 16 +3 +3 Dex 12 +1 +1 Con 14\n\nInt 9 -1 -1 Wis 13 +1 +1 Cha 10\n\nMOD SAVE\n+2 +4 +0 +0", 27),
         ("STR 16 +3 +3 DEX DEX 12 +1 +1 CON 14 CON 14 +2 +4 INT\nINT 9 -1 -1 WIS 13 +1 +1 CHA 10 +0 +0 +0 +0", 27),
-    ] {
-        check(table, edited(&warden(), &[(TABLE, table)]), checked);
-    }
+    ];
+    check_all(tables.map(|(table, checked)| (table, edited(&warden(), &[(TABLE, table)]), checked)));
 }
 
 #[test]

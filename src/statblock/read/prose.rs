@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
 
     fn rolls(&mut self) -> Vec<Placed> {
         let mut rolls = Vec::new();
-        for found in ROLL.captures_all(self.text.text()) {
+        for found in printed_rolls(self.text.text()) {
             let range = found.get_match().range();
             let dice = found
                 .get(2)
@@ -192,7 +192,8 @@ impl<'a> Reader<'a> {
         let text = self.text.get(within.clone());
         // Without the label, the first roll is the damage unless a saving throw comes before it.
         let unlabelled = || {
-            ROLL.find(text).map(|roll| roll.start()).filter(|start| DC.find(text).is_none_or(|dc| dc.start() > *start))
+            let start = printed_rolls(text).next().map(|roll| roll.get_match().start());
+            start.filter(|start| DC.find(text).is_none_or(|dc| dc.start() > *start))
         };
         Some(within.start + HIT.find(text).map(|hit| hit.end()).or_else(unlabelled)?)
     }
@@ -275,6 +276,15 @@ impl<'a> Reader<'a> {
         self.entry.spell_ability =
             ABILITY.captures(text).and_then(|found| ability_named(found.get(1).or(found.get(2))?.as_str()));
     }
+}
+
+/// The matches of [`ROLL`], less those whose average is only the end of other dice, as in `1d8 + 3 damage (1d10 + 3)`.
+fn printed_rolls(text: &str) -> impl Iterator<Item = Captures<'_>> {
+    static OPEN_DICE: Pattern = Pattern::new(r"\d[dD](?:\d+\s?(?:\+|\m)\s?)?$");
+    ROLL.captures_all(text).filter(|found| {
+        let start = found.get_match().start();
+        !OPEN_DICE.is_match(text.get(text.ceil_char_boundary(start.saturating_sub(NEARBY))..start).unwrap_or_default())
+    })
 }
 
 /// Whether the words between two rolls make the second an alternative (`true`) or an addition
