@@ -28,7 +28,7 @@ impl Page {
                     "limit",
                     format!("`{name}` is past the limit of {limit} pieces (lines, cells or values) for a file"),
                 )
-                .help("split it into several files")
+                .help("split it into several files; a line of text counts as two pieces")
             }
         })?;
         if blocks.is_empty() {
