@@ -103,6 +103,12 @@ fn a_thrown_melee_weapon_keeps_strength() {
 }
 
 #[test]
+fn a_spell_attack_uses_the_casting_ability() {
+    let bolt = r#"own_attacks=[(name: "Bolt", dice: "1d10", range: 60, spell: true)]"#;
+    assert_eq!(only_attack(&[bolt, "spellcasting=[(ability: Cha)]", "abilities.Cha=18"]), json!([6, "1d10 + 4", 9]));
+}
+
+#[test]
 fn a_net_deals_no_damage() {
     let net = &eval(&["data/srd51/archetypes/guard.ron"], &["weapons=[Net]"])["attacks"][0];
     assert_eq!(json!([net["to_hit"], net["damage"], net["average"]]), json!([3, null, null]));
@@ -142,6 +148,8 @@ fn contradictory_primitives_are_refused_with_advice() {
         (r#"own_attacks=[(weapon: Club, plus: [(dice: "1d6 + 1", ability: Str)])]"#, "write the dice alone"),
         (r#"features=[(name: "Slam", rolls: [(dice: "1d6 + 1", ability: Str)])]"#, "write the dice alone"),
         ("own_attacks=[(weapon: Blowgun, extra_dice: 1)]", "needs a die"),
+        (r#"own_attacks=[(name: "Rock", long_range: 60)]"#, "needs a `range`"),
+        ("natural_armor=3", "the whole AC before Dexterity"),
     ] {
         let said = refusal(&mut with_sets(&["eval", GUARD], &[set]));
         assert!(said.contains(advice), "{set}: {said}");

@@ -70,3 +70,25 @@ fn a_tie_between_overrides_shows_both() {
     let said = refusal(rulec(&["eval", "guard.ron", "--with", "a.rules", "--with", "b.rules"]).current_dir(&folder));
     assert!(said.contains("base + 1") && said.contains("base * 2"), "{said}");
 }
+
+#[test]
+fn a_house_rule_on_ac_counts_in_every_state() {
+    let folder = table_with(&[("tough.rules", "override ac = base + 5")]);
+    let state = r#"states=[(when: "warded", effects: [ShieldOfFaith])]"#;
+    let mut command = rulec(&["calc", "state_stats[0].ac", "guard.ron", "--with", "tough.rules", "--set", state]);
+    assert_eq!(stdout(command.current_dir(folder.path())), format!("{}\n", 16 + 5 + 2));
+}
+
+#[test]
+fn new_armor_without_a_base_cannot_be_worn() {
+    let folder = table_with(&[("armory.rules", r#"extend Armor from "armory.ron""#)]);
+    let rows = r#"{Tower: (name: "Tower", category: Shield, protection: Bonus(3)),
+        Cape: (name: "Cape", category: Light, protection: Bonus(1))}"#;
+    std::fs::create_dir(folder.path().join("data")).unwrap();
+    std::fs::write(folder.path().join("data/armory.ron"), rows).unwrap();
+    for (armor, advice) in [("armor=Tower", "carried, not worn"), ("armor=Cape", "needs a base")] {
+        let mut command = rulec(&["calc", "ac", "guard.ron", "--with", "armory.rules", "--set", armor]);
+        let said = refusal(command.current_dir(folder.path()));
+        assert!(said.contains(advice), "{said}");
+    }
+}
