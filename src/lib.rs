@@ -82,11 +82,11 @@ mod cli;
 
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;
-pub use diagnostic::{Diagnostic, Error};
+pub use diagnostic::{Diagnostic, Error, Location, Result};
 pub use lock::LockReport;
 pub use project::Project;
 pub use sheet::{Batch, BatchResults, Evaluator, Input, Instance, Output, Results, Scalar, Sheet};
-pub use value::{Dice, Roller};
+pub use value::{Dice, DiceGroup, Roller};
 
 #[cfg(fuzzing)]
 #[path = "../tests/fuzz/targets/entry.rs"]

@@ -14,12 +14,21 @@ pub(crate) struct Source(Arc<File>);
 struct File {
     name: String,
     text: String,
+    is_made_up: bool,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub(crate) fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let mut text = text.into();
+        Self::of(name.into(), text.into(), false)
+    }
+
+    /// A text that its user never saw as one, such as an argument or a struct written out. Its lines mean nothing to them.
+    pub(crate) fn made_up(name: &str, text: impl Into<String>) -> Self {
+        Self::of(format!("<{name}>"), text.into(), true)
+    }
+
+    fn of(name: String, mut text: String, is_made_up: bool) -> Self {
         // Text that a host read with `read_to_string` still has its byte-order mark.
         if text.starts_with('\u{feff}') {
             text.remove(0);
@@ -27,11 +36,15 @@ impl Source {
         if text.contains('\r') {
             text = text.split("\r\n").map(|stretch| stretch.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n");
         }
-        Self(Arc::new(File { name: name.into(), text, line_starts: OnceLock::new() }))
+        Self(Arc::new(File { name, text, is_made_up, line_starts: OnceLock::new() }))
     }
 
     pub(crate) fn name(&self) -> &str {
         &self.0.name
+    }
+
+    pub(crate) fn is_made_up(&self) -> bool {
+        self.0.is_made_up
     }
 
     pub(crate) fn text(&self) -> &str {

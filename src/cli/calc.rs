@@ -103,7 +103,7 @@ fn formula(text: &str) -> Result<String, &'static str> {
 }
 
 fn is_in_expression(error: &Error) -> bool {
-    error.diagnostics().iter().all(|error| error.location().is_some_and(|(file, ..)| file == SOURCE))
+    error.diagnostics().iter().all(|error| error.place().is_some_and(|span| span.source().name() == SOURCE))
 }
 
 fn advise_a_sheet(error: Diagnostic) -> Diagnostic {

@@ -7,7 +7,7 @@ use super::output::{self, TextOrJson};
 use crate::diagnostic::Result;
 use crate::render;
 use crate::style::Style;
-use crate::value::{Dice, Roller};
+use crate::value::{Dice, DiceGroup, Roller};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,7 +53,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let mut rolls = Vec::new();
     let total = Roller::new(seed).roll_each(&dice, |face| rolls.push(face))?;
     let mut rolls = rolls.into_iter();
-    let group = |(count, faces): (i64, i64)| Group {
+    let group = |DiceGroup { count, faces }| Group {
         count,
         faces,
         rolls: rolls.by_ref().take(count.unsigned_abs() as usize).collect(),

@@ -34,16 +34,31 @@ pub(super) fn not_an_input(program: &Program, sheet: &str, name: &Span) -> Diagn
     let written = name.text().trim_matches('"').to_lowercase();
     let Some(rule) = program.find(&written).filter(|&rule| matches!(program[rule].role, Role::Output | Role::Let))
     else {
-        return unknown_field(sheet, name, program.inputs.names());
+        let error = unknown_field(sheet, name, program.inputs.names());
+        return match map_with_key(program, &written) {
+            Some((map, key)) => {
+                error.help(format!("`{key}` is a key of `{map}`: write `{map}: {{{key}: ...}}`, or set `{map}.{key}`"))
+            }
+            None => error,
+        };
     };
     let help = match inputs_behind(program, rule)[..] {
         [] => "remove it".to_owned(),
-        ref inputs => format!("remove it; it follows from {}", wording::list(inputs, "and")),
+        ref inputs => format!("remove it, and give what it follows from: {}", wording::list(inputs, "and")),
     };
     Diagnostic::new("derived_field", format!("`{written}` is derived, so data cannot set it"))
         .label(name, "not an input")
         .label(&program[rule].name, "worked out here")
         .help(help)
+}
+
+/// An input that is a map with this among its keys, and the key as it is declared.
+fn map_with_key<'a>(program: &'a Program, written: &str) -> Option<(&'a str, &'a str)> {
+    program.inputs.all.iter().find_map(|input| {
+        let Type::Map(key, _) = &input.declared.ty else { return None };
+        let named = program.types.named(key)?;
+        Some((input.name.text(), named.cases()[named.tag_as_typed(written)? as usize].name.as_str()))
+    })
 }
 
 /// The inputs that a rule can depend on, in the order declared.

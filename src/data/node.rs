@@ -46,6 +46,31 @@ impl Node {
         Self { span: span.clone(), name: None, shape: Shape::Text(span.text().to_owned()) }
     }
 
+    /// For a host's value. Serde writes JSON's null as `()`, which would pass for a record with all its defaults.
+    pub(crate) fn unit_as_none(self) -> Self {
+        match &self.shape {
+            Shape::Tuple(parts) if parts.is_empty() && self.name.is_none() => {
+                Self { name: Some(Source::made_up("null", "None").whole()), shape: Shape::Bare, span: self.span }
+            }
+            _ => self.with_units_as_none(),
+        }
+    }
+
+    /// The same for every value inside this one.
+    pub(crate) fn with_units_as_none(self) -> Self {
+        fn each<K>(pairs: Vec<(K, Node)>) -> Vec<(K, Node)> {
+            pairs.into_iter().map(|(key, value)| (key, value.unit_as_none())).collect()
+        }
+        let shape = match self.shape {
+            Shape::List(items) => Shape::List(items.into_iter().map(Self::unit_as_none).collect()),
+            Shape::Tuple(parts) => Shape::Tuple(parts.into_iter().map(Self::unit_as_none).collect()),
+            Shape::Map(entries) => Shape::Map(each(entries)),
+            Shape::Fields(fields) => Shape::Fields(each(fields)),
+            scalar => scalar,
+        };
+        Self { shape, ..self }
+    }
+
     /// The word that a name or a string spells.
     pub(crate) fn word(&self) -> Option<&str> {
         match &self.shape {

@@ -189,6 +189,8 @@ impl<'a> Reader<'a> {
             Shape::Tuple(parts) if node.name.is_some() => (node, parts),
             // JSON's form: `{"Base": [13, "Max2"]}`.
             Shape::Map(entries) if let [(name, Node { shape: Shape::List(parts), .. })] = &entries[..] => (name, parts),
+            // And serde's, for a payload of one: `{"Bonus": 2}`.
+            Shape::Map(entries) if let [(name, only)] = &entries[..] => (name, std::slice::from_ref(only)),
             _ => return self.mismatch(node, ty),
         };
         let Some(tag) = name.word().and_then(|word| named.tag_as_typed(word)) else {

@@ -41,6 +41,9 @@ impl Reader<'_> {
                 Type::Int => ("a whole number".to_owned(), "write one such as `3`, `-1` or `1000`".to_owned()),
                 Type::Num | Type::Real => ("a number".to_owned(), "write it as `2`, `0.125` or `\"1/8\"`".to_owned()),
                 Type::Bool => ("`true` or `false`".to_owned(), "write `true` or `false`".to_owned()),
+                Type::Text if !matches!(node.shape, Shape::Bare | Shape::Number) => {
+                    ("text".to_owned(), "write one text in quotes, as in `\"first, second\"`".to_owned())
+                }
                 Type::Text => ("text".to_owned(), format!("put it in quotes: `\"{written}\"`")),
                 Type::Dice => ("dice".to_owned(), "write them as `\"2d6\"` or `\"1d8 + 2\"`".to_owned()),
                 Type::List(_) | Type::Set(_) => {
@@ -59,7 +62,7 @@ impl Reader<'_> {
             };
             let error = Diagnostic::new("type_mismatch", format!("expected {wanted}, found {}", node.describe()))
                 .label(&node.span, format!("not `{}`", types.show(ty)));
-            error.help(if node.span.text() == "None" {
+            error.help(if matches!(node.shape, Shape::Bare) && node.word() == Some("None") {
                 "this is not optional: give a value, or leave it out if it has a default".to_owned()
             } else {
                 help

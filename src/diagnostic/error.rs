@@ -4,12 +4,15 @@ use std::fmt;
 
 use super::{Diagnostic, wording};
 use crate::limits::{COUNTED_ERRORS, REPORTED_ERRORS};
+use crate::source::Span;
 
-pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+/// What the library's functions return.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a job failed: one [`Diagnostic`] or more.
 ///
-/// It prints as one `file:line:column: message` line for each. As a [`miette::Diagnostic`], it draws them in full.
+/// It prints as one `file:line:column: message` line for each, and with `{:#}` or `{:?}` their advice too. As a
+/// [`miette::Diagnostic`], it draws them in full.
 #[derive(Clone)]
 pub struct Error(Errors);
 
@@ -46,19 +49,31 @@ impl fmt::Display for Error {
             if index > 0 {
                 writeln!(f)?;
             }
-            if let Some((file, line, column)) = diagnostic.location() {
-                write!(f, "{}:{line}:{column}: ", wording::harmless(file))?;
+            if let Some(location) = diagnostic.location() {
+                write!(f, "{location}: ")?;
+            } else if let Some(line) =
+                diagnostic.place().map(line_of).filter(|line| !diagnostic.message().contains(line))
+            {
+                write!(f, "in `{line}`: ")?;
             }
             write!(f, "{diagnostic}")?;
+            for advice in diagnostic.advice().filter(|_| f.alternate()).into_iter().flat_map(str::lines) {
+                write!(f, "\n  help: {advice}")?;
+            }
         }
         Ok(())
     }
 }
 
+fn line_of(span: &Span) -> String {
+    let line = &span.source().text()[span.source().line_range(span.line() - 1)];
+    wording::brief(line.trim().trim_end_matches(','), 80)
+}
+
 // `main` and `unwrap` print an error's `Debug` form, so it too is for people.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+        write!(f, "{self:#}")
     }
 }
 
@@ -151,6 +166,6 @@ impl Errors {
 
 /// The file and the byte. A column would take a pass over its line.
 fn place(diagnostic: &Diagnostic) -> Option<(&str, usize)> {
-    let span = &diagnostic.labels().first()?.span;
+    let span = diagnostic.place()?;
     Some((span.source().name(), span.range().start))
 }

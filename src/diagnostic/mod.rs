@@ -10,8 +10,8 @@ pub(crate) mod wording;
 use std::fmt;
 use std::sync::OnceLock;
 
-pub use error::Error;
-pub(crate) use error::{Errors, Result};
+pub(crate) use error::Errors;
+pub use error::{Error, Result};
 use excerpt::Excerpts;
 
 use crate::limits::{NESTING, NUM_BITS};
@@ -33,6 +33,24 @@ struct Record {
     help: Option<String>,
     fix: Option<Fix>,
     excerpts: OnceLock<Excerpts>,
+}
+
+/// A place in a file. It prints as `file:line:column`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location<'a> {
+    /// Its path, or `<data>` for a text that has none.
+    pub file: &'a str,
+    /// Counted from 1.
+    pub line: usize,
+    /// In characters, counted from 1.
+    pub column: usize,
+}
+
+impl fmt::Display for Location<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", wording::harmless(self.file), self.line, self.column)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -79,6 +97,11 @@ impl Diagnostic {
             return self;
         }
         match wording::closest(written.text().trim_matches('"'), candidates.iter().copied()) {
+            // A longer name that merely starts so is a weak guess.
+            Some(name) if name.len() > written.text().len() + 4 && candidates.len() > 1 => {
+                let others = wording::list(candidates.iter().filter(|&&other| other != name), "or");
+                self.help(format!("did you mean `{name}`? If not, choose from {others}")).fix(written, name)
+            }
             Some(name) => self.help(format!("did you mean `{name}`?")).fix(written, name),
             None if candidates.is_empty() || self.0.help.is_some() => self,
             None => self.help(format!("choose from {}", wording::list(candidates, "or"))),
@@ -108,9 +131,14 @@ impl Diagnostic {
         self.0.help.as_deref()
     }
 
-    /// The file, line and column of the problem, counted from 1.
-    pub fn location(&self) -> Option<(&str, usize, usize)> {
-        self.0.labels.first().map(|Label { span, .. }| (span.source().name(), span.line(), span.column()))
+    /// Where the problem is. There is no such place if it is in a name or a value that the caller passed.
+    pub fn location(&self) -> Option<Location<'_>> {
+        let span = self.place().filter(|span| !span.source().is_made_up())?;
+        Some(Location { file: span.source().name(), line: span.line(), column: span.column() })
+    }
+
+    pub(crate) fn place(&self) -> Option<&Span> {
+        self.0.labels.first().map(|label| &label.span)
     }
 
     fn excerpts(&self) -> &Excerpts {

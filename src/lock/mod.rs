@@ -16,6 +16,7 @@ use crate::source::{Source, Span};
 /// What [`Project::lock`] found. The counts are of values.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[must_use = "the lock has failed if `error` is set"]
 pub struct LockReport {
     /// All that the expected files list.
     pub checked: usize,
@@ -27,6 +28,13 @@ pub struct LockReport {
     pub error: Option<Error>,
 }
 
+impl LockReport {
+    /// For `?`. An expected file that cannot be read is an error too, though none of its values has failed.
+    pub fn into_result(mut self) -> Result<Self> {
+        self.error.take().map_or(Ok(self), Err)
+    }
+}
+
 impl Project {
     /// Compares the rules with every file in `expected/`.
     ///
@@ -35,8 +43,9 @@ impl Project {
     ///     ("rules/hero.rules", "sheet Hero  input level: Int  output hp = 8 + 5 * (level - 1)"),
     ///     ("data/ann.ron", "Hero(level: 3)"),
     ///     ("expected/book.ron", r#"Expected(sheet: "Hero", cases: [(file: "ann.ron", printed: (hp: 18))])"#),
-    /// ]).lock();
+    /// ]).lock().into_result()?;
     /// assert_eq!((report.checked, report.failed), (1, 0));
+    /// # Ok::<(), rulec::Error>(())
     /// ```
     pub fn lock(&self) -> LockReport {
         self.lock_sources(self.expected_sources(), Hooks { prepare: &Ok, passed: &|_| {} })
@@ -56,14 +65,10 @@ impl Project {
         paths.map(|path| Ok(files.read(&path)?)).collect()
     }
 
-    /// A project with no sheet of its own is held to the built-in books.
+    /// A project that only changes the built-in rules is held to the built-in books.
     pub(crate) fn expected_files(&self) -> &Files {
-        let has_sheet = || crate::project::Catalogue::new(self.files()).files.iter().any(|file| file.sheet().is_some());
-        if self.files().exists("expected") || !self.files().list("expected", true).is_empty() || has_sheet() {
-            self.files()
-        } else {
-            Files::BUILT_IN
-        }
+        let has_expected = self.files().exists("expected") || !self.files().list("expected", true).is_empty();
+        if !has_expected && self.only_changes_the_built_in_rules() { Files::BUILT_IN } else { self.files() }
     }
 }
 

@@ -39,7 +39,7 @@ impl Odds {
         }
         // A subtracted die has the same shape as an added one. Small dice go first, to keep the list short for longest.
         let mut faces: Vec<usize> =
-            dice.groups().flat_map(|(count, faces)| vec![faces as usize; count.unsigned_abs() as usize]).collect();
+            dice.groups().flat_map(|group| vec![group.faces as usize; group.count.unsigned_abs() as usize]).collect();
         faces.sort_unstable();
         let mut ways = vec![UBig::ONE];
         faces.into_iter().for_each(|faces| add_die(&mut ways, faces));

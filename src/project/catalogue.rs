@@ -42,8 +42,9 @@ impl<'a> RulesFile<'a> {
     fn has_broken_header(&self) -> bool {
         let text = self.source.text();
         let first = || token::scan(text).find(|token| !token.is_comment());
+        let is_meant_for_sheet = |word: &str| word == "sheet" || wording::closest(word, ["sheet"]).is_some();
         self.header.is_none()
-            && first().is_some_and(|first| first.text(text).eq_ignore_ascii_case("sheet") || text.contains('\0'))
+            && first().is_some_and(|first| is_meant_for_sheet(first.text(text)) || text.contains('\0'))
     }
 }
 

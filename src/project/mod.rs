@@ -17,7 +17,7 @@ pub(crate) use files::Files;
 
 use crate::check::{self, Module, Program};
 use crate::diagnostic::{Diagnostic, Errors, Result};
-use crate::sheet::{Identity, Sheet};
+use crate::sheet::{Identity, Instance, Sheet};
 use crate::source::{Source, Span};
 use crate::syntax::ast::Header;
 use files::Base;
@@ -115,18 +115,28 @@ impl Project {
         self.sheet_named_at(&crate::sheet::argument("sheet", name))
     }
 
-    /// Replaces `sheet` if its files have changed, and says whether it did. If they now have errors, `sheet` is left as it was.
+    /// Reads a file of the project, by its path under `data/`, as an instance of `sheet`.
+    pub fn instance(&self, sheet: &Sheet, path: &str) -> Result<Instance> {
+        let path = files::join("data", path)?;
+        sheet.instance_from_source(&self.holder(&path).read(&path)?)
+    }
+
+    /// Reads a sheet again, and gives the new one if its files have changed.
     ///
     /// Handles and instances stay with the old sheet: resolve the handles again, and [`adopt`](Sheet::adopt) the instances.
-    pub fn reload(&self, sheet: &mut Sheet) -> Result<bool> {
+    pub fn reload(&self, sheet: &Sheet) -> Result<Option<Sheet>> {
         let fresh = self.sheet(sheet.name())?;
-        let [old, new] =
-            [&*sheet, &fresh].map(|sheet| sheet.identity().sources.iter().map(|source| (source.name(), source.text())));
-        let changed = !old.eq(new);
-        if changed {
-            *sheet = fresh;
+        let [old, new] = [sheet, &fresh].map(Sheet::identity);
+        // An editor may empty a file for a moment as it saves it, and a built-in sheet may have the same name.
+        if new.is_built_in && !old.is_built_in {
+            let error =
+                Diagnostic::new("unknown_sheet", format!("the project no longer has a sheet `{}`", sheet.name()));
+            return Err(error.help(format!("start one of its files with `sheet {}`", sheet.name())).into());
         }
-        Ok(changed)
+        let [old, new] =
+            [old, new].map(|identity| identity.sources.iter().map(|source| (source.name(), source.text())));
+        let changed = !old.eq(new);
+        Ok(changed.then_some(fresh))
     }
 
     pub(crate) fn sheet_named_at(&self, name: &Span) -> Result<Sheet> {
@@ -165,10 +175,17 @@ impl Project {
         let sources = loaded.modules.iter().map(|module| module.file.source.clone()).chain(data).collect();
         Ok(Analysis {
             program,
-            identity: Identity { lineage: loaded.lineage, sources },
+            identity: Identity { lineage: loaded.lineage, is_built_in: loaded.is_built_in, sources },
             modules: loaded.modules,
             errors,
         })
+    }
+
+    /// Whether it has house rules, and no sheet of its own.
+    pub(crate) fn only_changes_the_built_in_rules(&self) -> bool {
+        let files = Catalogue::new(&self.files).files;
+        let has_house_rule = !self.house_rules.is_empty() || files.iter().any(|file| file.house_rule_of().is_some());
+        has_house_rule && files.iter().all(|file| file.sheet().is_none())
     }
 
     pub(crate) fn files(&self) -> &Files {

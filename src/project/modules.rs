@@ -16,6 +16,7 @@ pub(super) struct Loaded<'a> {
     /// The project in which each module's paths are read.
     pub(super) homes: Vec<&'a Files>,
     pub(super) lineage: Vec<String>,
+    pub(super) is_built_in: bool,
 }
 
 struct Loader<'a, 'e> {
@@ -37,7 +38,8 @@ pub(super) fn load<'a>(
     let mut catalogues = Catalogues::new(project);
     let sheets = ancestry(&mut catalogues, name, allowance)?;
     let lineage = sheets.iter().filter_map(|file| Some(file.sheet()?.text().to_owned())).collect();
-    let loaded = Loaded { modules: Vec::new(), homes: Vec::new(), lineage };
+    let is_built_in = sheets[0].home.is_built_in();
+    let loaded = Loaded { modules: Vec::new(), homes: Vec::new(), lineage, is_built_in };
     let mut loader = Loader { project, catalogues, loaded, indices: HashMap::new(), allowance, errors };
     for (rank, sheet) in sheets.into_iter().rev().enumerate() {
         loader.add_with_uses(sheet, rank)?;

@@ -62,6 +62,18 @@ impl Batch {
         if row < self.len() { self.put(row, instance) } else { Err(no_row(row, self.len()).into()) }
     }
 
+    /// Removes a row, and puts the last in its place. Fails if there is no such row.
+    pub fn swap_remove(&mut self, row: usize) -> Result<Instance> {
+        let (Some(removed), Some(last)) = (self.instances.get(row).cloned(), self.instances.last()) else {
+            return Err(no_row(row, self.len()).into());
+        };
+        self.put(row, last.clone())?;
+        self.instances.pop();
+        self.inputs.pop();
+        self.words.truncate(self.len().div_ceil(LANES) * self.sheet.0.layout.words);
+        Ok(removed)
+    }
+
     /// Removes every row, and keeps the memory.
     pub fn clear(&mut self) {
         self.instances.clear();
@@ -74,8 +86,14 @@ impl Batch {
         &self.instances
     }
 
-    fn len(&self) -> usize {
+    /// The number of rows.
+    pub fn len(&self) -> usize {
         self.instances.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.instances.is_empty()
     }
 
     pub(super) fn rows_of(&self, group: usize) -> Range<usize> {

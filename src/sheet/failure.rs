@@ -35,7 +35,7 @@ pub(super) fn report(instance: &Instance, trace: &Trace, failures: &[Failure]) -
         let error = scene.diagnostic();
         if seen.insert((
             error.message().to_owned(),
-            error.location().map(|(file, line, column)| (file.to_owned(), line, column)),
+            error.place().map(|span| (span.source().name().to_owned(), span.range().start)),
         )) {
             errors.push(error);
         }

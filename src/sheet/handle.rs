@@ -18,7 +18,7 @@ use crate::value::{Dice, Num, Part, Type, Types, Value};
 /// | Rust | Rules |
 /// |---|---|
 /// | `i64` | `Int` |
-/// | `f64` | `Real`, `Num` (read to the nearest; set as the shortest decimal) |
+/// | `f64` | `Real`, `Num`, `Int` (read to the nearest; set as the shortest decimal) |
 /// | `bool` | `Bool` |
 /// | [`Dice`] | `Dice` |
 /// | `String` | `Text`, a plain case by name, `Num` exactly |
@@ -81,7 +81,7 @@ impl Convert for bool {
 impl Scalar for f64 {}
 impl Convert for f64 {
     fn suits(ty: &Type, _: &Types) -> bool {
-        matches!(ty, Type::Num | Type::Real)
+        matches!(ty, Type::Int | Type::Num | Type::Real)
     }
 
     fn from_value(value: &Value, _: &Type, _: &Types) -> Option<Self> {
@@ -178,8 +178,8 @@ impl<T: Scalar> Input<T> {
             Err(text) => text,
         };
         let mut errors = Errors::default();
-        let value =
-            Reader::new(types, &mut errors).declared(&Node::unquoted(&argument(self.written.text(), &text)), declared);
+        let written = super::instance::assignment(self.written.text(), &text)?.1;
+        let value = Reader::new(types, &mut errors).declared(&Node::unquoted(&written), declared);
         errors.or_some(value)
     }
 }
@@ -236,8 +236,8 @@ fn refuse_unsuited<T: Scalar>(sheet: &Sheet, ty: &Type, written: &Span) -> Resul
 /// The error for a handle or an instance used with the wrong owner.
 #[cold]
 pub(super) fn foreign(what: &str) -> Diagnostic {
-    Diagnostic::new("wrong_sheet", format!("this {what} belongs to another sheet or evaluator"))
-        .help("after a reload, resolve handles again, and carry instances over with `Sheet::adopt`")
+    Diagnostic::new("wrong_sheet", format!("this {what} belongs to another sheet"))
+        .help("`Project::sheet` and `reload` each make a new one: resolve handles again, and carry instances over with `Sheet::adopt`")
 }
 
 impl<T> fmt::Debug for Input<T> {

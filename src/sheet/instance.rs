@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Input, Scalar, Sheet};
 use crate::data::path::{self, Path};
 use crate::data::{self, Node, Reader};
-use crate::diagnostic::{Diagnostic, Errors, Result, wording};
+use crate::diagnostic::{Diagnostic, Errors, Result, file_too_large, wording};
 use crate::limits::FILE_BYTES;
 use crate::source::{Source, Span};
 use crate::tape::Inputs;
@@ -48,20 +48,22 @@ pub(super) struct Texts {
 impl Sheet {
     /// Reads an instance from the text of a data file.
     pub fn instance_from_ron(&self, text: &str) -> Result<Instance> {
-        if text.len() > FILE_BYTES {
-            return Err(crate::diagnostic::file_too_large("<data>", FILE_BYTES).into());
-        }
+        refuse_too_large("<data>", text)?;
         self.instance_from_source(&Source::new("<data>", text))
     }
 
     /// Reads an instance from a struct or a map of the host's. A case is an enum's variant, or a string.
-    pub fn instance(&self, inputs: &impl Serialize) -> Result<Instance> {
-        self.instance_from_ron(&to_ron(inputs)?)
+    pub fn instance(&self, inputs: &(impl Serialize + ?Sized)) -> Result<Instance> {
+        let (text, mut errors) = (to_ron(inputs, 1)?, Errors::default());
+        refuse_too_large("<data>", &text)?;
+        let node = data::parse(&Source::made_up("data", text), &mut errors).map(Node::with_units_as_none);
+        let instance = node.and_then(|node| self.instance_from_node(&node, &mut errors));
+        errors.or_some(instance)
     }
 
     /// Carries an instance over from another sheet, such as this one before a reload. Cases go by name.
     pub fn adopt(&self, instance: &Instance) -> Result<Instance> {
-        self.instance_from_source(&Source::new("<data>", instance.to_ron_as(self.name(), |_| 0)))
+        self.instance_from_source(&Source::made_up("data", instance.to_ron_as(self.name(), |_| 0)))
     }
 
     pub(crate) fn instance_from_source(&self, source: &Source) -> Result<Instance> {
@@ -107,6 +109,8 @@ impl Instance {
     }
 
     /// Sets an input, or a part of one. If that fails, nothing changes.
+    ///
+    /// Setting a part makes the whole input given: its other parts keep the values that its default has now.
     pub fn set<T: Scalar>(&mut self, input: &Input<T>, value: T) -> Result<()> {
         if !input.sheet.is(&self.sheet) {
             return Err(super::handle::foreign("input").into());
@@ -117,16 +121,39 @@ impl Instance {
 
     /// Sets the input or part at `path` to any serde value. If that fails, nothing changes.
     pub fn set_value(&mut self, path: &str, value: &(impl Serialize + ?Sized)) -> Result<()> {
-        self.set_ron(path, &to_ron(value)?)
+        let (written, value) = assignment(path, &to_ron(value, 0)?)?;
+        let path = path::to_input(self.sheet.program(), self.sheet.name(), &written)?;
+        self.set_node(path, &written, &data::parse_setting(&value)?.unit_as_none())
     }
 
     /// Sets the input or part at `path` to a value in RON, as `--set` does. If that fails, nothing changes.
     pub fn set_ron(&mut self, path: &str, value: &str) -> Result<()> {
-        if path.len().max(value.len()) > FILE_BYTES {
-            return Err(crate::diagnostic::file_too_large("<set>", FILE_BYTES).into());
+        let (written, value) = assignment(path, value)?;
+        self.set_text(&written, &value)
+    }
+
+    /// Takes back an input that was given, so that it has its default again. Fails if it has none.
+    pub fn unset(&mut self, name: &str) -> Result<()> {
+        let (program, written) = (self.sheet.program(), super::argument("input", name));
+        let input = path::to_input(program, self.sheet.name(), &written)?.whole(&written)?;
+        let field = &program.inputs.all[input];
+        if program.is_required(input) {
+            return Err(program.types.missing_fields(self.sheet.name(), &[field], &written).into());
         }
-        let source = Source::new("<set>", format!("{path}={value}"));
-        self.set_text(&source.span(0..path.len()), &source.span(path.len() + 1..source.text().len()))
+        let default = field.default.clone().unwrap_or_default();
+        Arc::make_mut(&mut self.inputs).store(&self.sheet.0.layout, input, default, false);
+        Arc::make_mut(&mut self.texts).settings.retain(|(path, _)| path.root != input);
+        Ok(())
+    }
+
+    /// What was given for an input, or for a part of one. An [`Evaluator`](crate::Evaluator) gives defaults too.
+    pub fn get<T: Scalar>(&self, input: &Input<T>) -> Result<Option<T>> {
+        if !input.sheet.is(&self.sheet) {
+            return Err(super::handle::foreign("input").into());
+        }
+        let Path { root, parts, declared } = &input.path;
+        let value = self.inputs.values[*root].at(parts).filter(|_| self.is_given(*root));
+        Ok(value.and_then(|value| T::from_value(value, &declared.ty, &self.sheet.program().types)))
     }
 
     pub(crate) fn set_text(&mut self, written: &Span, value: &Span) -> Result<()> {
@@ -209,13 +236,26 @@ pub(crate) fn setting(sheet: &Sheet, value: &Span, ty: &Type) -> Result<Node> {
     if is_word && !is_ron { Ok(Node::unquoted(value)) } else { data::parse_setting(value) }
 }
 
-fn to_ron(value: &(impl Serialize + ?Sized)) -> Result<String> {
+/// A path and its value, as one text for errors to point into.
+pub(super) fn assignment(path: &str, value: &str) -> Result<(Span, Span)> {
+    refuse_too_large("<set>", path)?;
+    refuse_too_large("<set>", value)?;
+    let source = Source::made_up("set", format!("{path}={value}"));
+    Ok((source.span(0..path.len()), source.span(path.len() + 1..source.text().len())))
+}
+
+fn refuse_too_large(name: &str, text: &str) -> Result<()> {
+    if text.len() > FILE_BYTES { Err(file_too_large(name, FILE_BYTES).into()) } else { Ok(()) }
+}
+
+/// Down to `depth` it writes a field a line, so that an error can quote the field.
+fn to_ron(value: &(impl Serialize + ?Sized), depth: usize) -> Result<String> {
     let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::UNWRAP_NEWTYPES);
     let unfit = |error: ron::Error| {
         Diagnostic::new("host_type", format!("this value cannot be read as data: {error}"))
             .help("pass structs, maps, lists, enums, numbers and strings")
     };
-    Ok(options.to_string(value).map_err(unfit)?)
+    Ok(options.to_string_pretty(value, ron::ser::PrettyConfig::new().depth_limit(depth)).map_err(unfit)?)
 }
 
 /// Instances are equal when they are of one sheet and give the same inputs the same values.

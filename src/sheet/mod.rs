@@ -66,6 +66,8 @@ struct Compiled {
 pub(crate) struct Identity {
     /// Its own name, then that of each sheet that it extends.
     pub(crate) lineage: Vec<String>,
+    /// Whether its header is in the built-in rules.
+    pub(crate) is_built_in: bool,
     /// Every rules and data file that it was built from.
     pub(crate) sources: Vec<Source>,
 }
@@ -152,5 +154,5 @@ impl fmt::Debug for Sheet {
 
 /// A caller's text as a source of its own, so that an error can point into it.
 pub(crate) fn argument(name: &str, text: &str) -> Span {
-    Source::new(format!("<{name}>"), text).whole()
+    Source::made_up(name, text).whole()
 }

@@ -8,14 +8,16 @@ use serde::ser::{Serialize, Serializer};
 
 use super::columns::Columns;
 use super::evaluator::Plan;
-use super::{Output, Scalar, Sheet, handle};
+use super::{Output, Scalar, Sheet};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::tape::{Machine, Shape};
 use crate::value::{self, Typed, Value};
 
 /// The values of one evaluation. Read them by handle or into a struct; as a serde value, it is the JSON that `rulec eval` prints.
+#[derive(Clone)]
 pub struct Results<'a>(Ownership<'a>);
 
+#[derive(Clone)]
 enum Ownership<'a> {
     Borrowed(View<'a>),
     Owned(Box<(Sheet, Arc<Plan>, Vec<Value>)>),
@@ -67,7 +69,10 @@ impl<'a> Results<'a> {
     fn get_boxed<T: Scalar>(&self, output: &Output<T>) -> Result<T> {
         let view = self.view();
         if !Arc::ptr_eq(view.plan, &output.plan) {
-            return Err(handle::foreign("output").into());
+            let error = Diagnostic::new("wrong_evaluator", "this handle belongs to another evaluator");
+            return Err(error
+                .help("get it from the evaluator that gave these results, or from a clone of that")
+                .into());
         }
         let (whole, path) = (view.value(output.path.root), &output.path);
         whole
@@ -82,9 +87,9 @@ impl<'a> Results<'a> {
 
     /// Fills a struct or a map of the host's, by name. Values that it has no field for are passed over.
     pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
-        let unfit = |error: value::Mismatch| {
+        let unfit = |error| {
             let message = format!("the results do not fit `{}`: {error}", std::any::type_name::<T>());
-            Diagnostic::new("host_type", message).help("compare the struct with what `rulec eval --format json` prints")
+            Diagnostic::new("host_type", message).help("an `Int` fills an integer, a `Num` a float or a string, a case an enum or a string, and `T?` an `Option`")
         };
         Ok(self.with_named(|named| value::deserialize_fields(named.into_iter())).map_err(unfit)?)
     }

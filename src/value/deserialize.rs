@@ -6,15 +6,16 @@ use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 use super::{Contents, Typed, Value};
+use crate::diagnostic::wording;
 
 /// Why a value does not fit the host's type.
-pub(crate) type Mismatch = de::value::Error;
+type Mismatch = de::value::Error;
 
 /// Reads named values as the fields of a struct.
 pub(crate) fn deserialize_fields<'a, T: Deserialize<'a>>(
     fields: impl Iterator<Item = (&'a str, Typed<'a>)>,
-) -> Result<T, Mismatch> {
-    T::deserialize(MapDeserializer::new(fields))
+) -> Result<T, serde_path_to_error::Error<Mismatch>> {
+    serde_path_to_error::deserialize(MapDeserializer::new(fields))
 }
 
 impl<'de> IntoDeserializer<'de, Mismatch> for Typed<'de> {
@@ -75,11 +76,18 @@ impl<'de> Deserializer<'de> for Typed<'de> {
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         _: &'static str,
-        _: &'static [&'static str],
+        variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mismatch> {
         match self.contents() {
-            Some(Contents::Case(name, payload)) => visitor.visit_enum(Variant(name, payload)),
+            Some(Contents::Case(name, payload)) if variants.contains(&name) => {
+                visitor.visit_enum(Variant(name, payload))
+            }
+            // As in data, `chain_shirt` is `ChainShirt`.
+            Some(Contents::Case(name, payload)) => {
+                let renamed = variants.iter().find(|variant| wording::folded(variant) == wording::folded(name));
+                visitor.visit_enum(Variant(renamed.map_or(name, |variant| variant), payload))
+            }
             _ => visitor.visit_enum(self.to_string().into_deserializer()),
         }
     }

@@ -3,6 +3,7 @@
 //! Invariant: terms keep the order first written, none has a count of zero, and no two share both faces and sign.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
@@ -16,38 +17,40 @@ use crate::limits::NESTING;
 /// let dice: rulec::Dice = "2d8+2".parse()?;
 /// assert_eq!(dice.to_string(), "2d8 + 2");
 /// assert_eq!(dice.bonus(), 2);
-/// assert_eq!(dice.groups().collect::<Vec<_>>(), [(2, 8)]);
+/// assert_eq!(Vec::from_iter(dice.groups().map(|group| (group.count, group.faces))), [(2, 8)]);
 /// # Ok::<(), rulec::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Dice {
     // A thin pointer keeps every value at three words.
     terms: Option<Arc<Terms>>,
     bonus: i64,
 }
 
-#[derive(Debug)]
 struct Terms {
-    written: Vec<Term>,
+    written: Vec<DiceGroup>,
     /// Kept, so that a comparison costs no more than its shorter side, which is what it is charged.
-    sorted: OnceLock<Vec<Term>>,
+    sorted: OnceLock<Vec<DiceGroup>>,
 }
 
-fn shared(written: Vec<Term>) -> Option<Arc<Terms>> {
+fn shared(written: Vec<DiceGroup>) -> Option<Arc<Terms>> {
     (!written.is_empty()).then(|| Arc::new(Terms { written, sorted: OnceLock::new() }))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Term {
-    pub(crate) faces: i64,
+/// Like dice within [`Dice`], such as the `2d8` of `2d8 + 1d4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct DiceGroup {
+    /// At least 1.
+    pub faces: i64,
     /// Negative for dice that are subtracted.
-    pub(crate) count: i64,
+    pub count: i64,
 }
 
 impl Dice {
-    /// Each group of like dice, as its count and its faces. The count is negative for dice that are subtracted.
-    pub fn groups(&self) -> impl Iterator<Item = (i64, i64)> {
-        self.terms().iter().map(|term| (term.count, term.faces))
+    /// Each group of like dice, in the order written.
+    pub fn groups(&self) -> impl Iterator<Item = DiceGroup> {
+        self.terms().iter().copied()
     }
 
     /// The number added to the dice.
@@ -63,15 +66,15 @@ impl Dice {
         if count < 0 || faces < 1 {
             return Err(Fault::BadDice);
         }
-        Ok(Self { terms: if count > 0 { shared(vec![Term { faces, count }]) } else { None }, bonus: 0 })
+        Ok(Self { terms: if count > 0 { shared(vec![DiceGroup { faces, count }]) } else { None }, bonus: 0 })
     }
 
-    pub(crate) fn terms(&self) -> &[Term] {
+    pub(crate) fn terms(&self) -> &[DiceGroup] {
         self.terms.as_deref().map_or(&[], |terms| &terms.written)
     }
 
     /// A form in which the order of writing does not matter.
-    pub(super) fn canonical(&self) -> (&[Term], i64) {
+    pub(super) fn canonical(&self) -> (&[DiceGroup], i64) {
         let Some(Terms { written, sorted }) = self.terms.as_deref().filter(|terms| terms.written.len() > 1) else {
             return (self.terms(), self.bonus);
         };
@@ -99,8 +102,8 @@ impl Dice {
     }
 
     pub(crate) fn sub(&self, other: &Self) -> Result<Self, Fault> {
-        let negate = |term: &Term| Some(Term { count: term.count.checked_neg()?, ..*term });
-        let terms: Vec<Term> = other.terms().iter().map(negate).collect::<Option<_>>().ok_or(Fault::Overflow)?;
+        let negate = |term: &DiceGroup| Some(DiceGroup { count: term.count.checked_neg()?, ..*term });
+        let terms: Vec<DiceGroup> = other.terms().iter().map(negate).collect::<Option<_>>().ok_or(Fault::Overflow)?;
         let bonus = self.bonus.checked_sub(other.bonus).ok_or(Fault::Overflow)?;
         Self { bonus, ..self.clone() }.add(&Self { terms: shared(terms), bonus: 0 })
     }
@@ -128,8 +131,8 @@ impl Dice {
     }
 
     /// The sum when each die is worth `die`, and the bonus counts `scale` times.
-    fn total(&self, scale: i128, die: impl Fn(&Term) -> i128) -> Result<i128, Fault> {
-        let add = |sum: i128, term: &Term| sum.checked_add(i128::from(term.count) * die(term));
+    fn total(&self, scale: i128, die: impl Fn(&DiceGroup) -> i128) -> Result<i128, Fault> {
+        let add = |sum: i128, term: &DiceGroup| sum.checked_add(i128::from(term.count) * die(term));
         self.terms().iter().try_fold(scale * i128::from(self.bonus), add).ok_or(Fault::Overflow)
     }
 
@@ -169,6 +172,18 @@ impl PartialEq for Dice {
 }
 
 impl Eq for Dice {}
+
+impl Hash for Dice {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.canonical().hash(state);
+    }
+}
+
+impl fmt::Debug for Dice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Dice({self})")
+    }
+}
 
 impl FromStr for Dice {
     type Err = Error;

@@ -12,11 +12,14 @@ impl Named {
         let name = wording::brief(written.text().trim_matches('"'), 60);
         let error = Diagnostic::new("unknown_case", format!("`{}` has no {noun} `{name}`", self.name.text()));
         let error = error.label(written, format!("unknown {noun}"));
-        if self.cases().is_empty() {
-            error.help("the table is empty: add the row to its file")
-        } else {
-            error.suggest(written, self.case_names())
+        let error = error.suggest(written, self.case_names());
+        if self.kind != Kind::Table || error.quick_fix().is_some() {
+            return error;
         }
+        let rows = error.advice().unwrap_or("the table is empty").to_owned();
+        let new_row =
+            "a new row goes in a file that the table's `from` matches, or in a house rule, which `--with` switches on";
+        error.label(&self.name, "the table").help(format!("{rows}\n{new_row}"))
     }
 }
 

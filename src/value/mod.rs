@@ -21,8 +21,8 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 pub(crate) use budget::Budget;
-pub(crate) use deserialize::{Mismatch, deserialize_fields};
-pub use dice::Dice;
+pub(crate) use deserialize::deserialize_fields;
+pub use dice::{Dice, DiceGroup};
 pub(crate) use domain::{Bounds, Domain};
 pub(crate) use fault::Fault;
 pub(crate) use num::Num;

@@ -2,11 +2,11 @@
 //!
 //! Invariant: a seed gives the same rolls on every platform and in every release, so a game can replay them.
 
-use super::Dice;
+use super::{Dice, DiceGroup};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{ROLLED_DICE, grouped};
 
-/// Rolls [`Dice`] with the SplitMix64 generator. A seed always gives the same rolls.
+/// Rolls [`Dice`] with the SplitMix64 generator. A seed always gives the same rolls, and a saved roller goes on where it was.
 ///
 /// ```
 /// let dice: rulec::Dice = "2d6 + 1".parse()?;
@@ -15,7 +15,7 @@ use crate::limits::{ROLLED_DICE, grouped};
 /// assert_eq!(rulec::Roller::new(7).roll(&dice)?, total);
 /// # Ok::<(), rulec::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Roller {
     state: u64,
 }
@@ -41,7 +41,7 @@ impl Roller {
             return Err(dice.overflowing().into());
         }
         let mut total = dice.bonus();
-        for (count, faces) in dice.groups() {
+        for DiceGroup { count, faces } in dice.groups() {
             for _ in 0..count.unsigned_abs() {
                 let face = self.below(faces as u64) as i64 + 1;
                 each(face);

@@ -4,8 +4,8 @@ use std::fmt::Debug;
 use std::num::NonZero;
 
 use rulec::{
-    Batch, BatchResults, Diagnostic, Dice, Error, Evaluator, Input, Instance, LockReport, Output, Project, Results,
-    Roller, Scalar, Sheet,
+    Batch, BatchResults, Diagnostic, Dice, DiceGroup, Error, Evaluator, Input, Instance, Location, LockReport, Output,
+    Project, Results, Roller, Scalar, Sheet,
 };
 use serde::{Deserialize, Serialize};
 
@@ -17,12 +17,12 @@ enum Rig {
     Sail(u8),
 }
 
-fn project() -> Result<Project, Error> {
+fn project() -> rulec::Result<Project> {
     Project::open(frozen("project"))
 }
 
 fn gull() -> Result<Instance, Error> {
-    project()?.sheet("Ship")?.instance_from_ron(&text("project/data/gull.ron"))
+    project()?.instance(&project()?.sheet("Ship")?, "gull.ron")
 }
 
 fn read<T: Scalar>(instance: &Instance, name: &str) -> Result<T, Error> {
@@ -48,18 +48,18 @@ fn types_keep_their_traits() {
 #[test]
 fn projects_give_sheets() -> Result<(), Error> {
     let memory = Project::from_sources([("rules/a.rules", "sheet A input n: Int output x = n")]);
-    let mut sheet: Sheet = memory.sheet("A")?;
+    let sheet: Sheet = memory.sheet("A")?;
     assert_eq!(sheet.name(), "A");
     assert_eq!(sheet.inputs().chain(sheet.outputs()).collect::<Vec<&str>>(), ["n", "x"]);
     let old = sheet.instance_from_ron("A(n: 3)")?;
-    assert!(!memory.reload(&mut sheet)?);
+    assert!(memory.reload(&sheet)?.is_none());
     let changed = memory.with_source("rules/b.rules", "extends A override x = 2 * base").with_house_rule("b.rules");
-    assert!(changed.reload(&mut sheet)?);
+    let sheet: Sheet = changed.reload(&sheet)?.unwrap();
     assert_eq!(read::<i64>(&sheet.adopt(&old)?, "x")?, 6);
 
     let guard = Project::built_in().sheet("Creature")?.instance_from_ron(&text("built_in/guard.ron"))?;
     assert_eq!(read::<i64>(&guard, "ac")?, 16);
-    let LockReport { checked, errata, failed, error, .. } = project()?.lock();
+    let LockReport { checked, errata, failed, error, .. } = project()?.lock().into_result()?;
     assert_eq!((checked, errata, failed, error.is_none()), (9_usize, 1_usize, 0_usize, true));
     Ok(())
 }
@@ -92,6 +92,9 @@ fn handles_carry_each_scalar() -> Result<(), Error> {
     assert_eq!((read(&gull, "share")?, read(&gull, "share")?), (0.5_f64, "1/2".to_owned()));
     assert_eq!(read::<Dice>(&gull, "trim")?, "2d6 - 1d4 - 2".parse()?);
     assert_eq!(read::<Option<String>>(&gull, "first_gun")?, None);
+    assert_eq!(gull.get(&main_deck)?, Some(10));
+    gull.unset("docked")?;
+    assert_eq!(gull.get::<bool>(&sheet.input("docked")?)?, None);
     Ok(())
 }
 
@@ -137,8 +140,9 @@ fn batches_give_rows_and_columns() -> Result<(), Error> {
     let results: BatchResults<'_> = evaluator.evaluate_batch(&batch)?;
     let column: Vec<i64> = results.column(&strength)?.collect();
     assert_eq!((&*column, results.rows().len(), results.row(1)?.get(&strength)?), (&[39, 13][..], 2, 13));
+    assert_eq!((batch.swap_remove(1)?, batch.len()), (ship, 1));
     batch.clear();
-    assert!(batch.instances().is_empty());
+    assert!(batch.is_empty());
     Ok(())
 }
 
@@ -146,10 +150,12 @@ fn batches_give_rows_and_columns() -> Result<(), Error> {
 fn a_seed_rolls_as_it_did() -> Result<(), Error> {
     // SplitMix64's first three values for this seed end in 7, 3 and 3.
     let dice: Dice = "2d10 - 1d10 + 3".parse()?;
-    assert_eq!((dice.groups().collect::<Vec<(i64, i64)>>(), dice.bonus()), (vec![(2, 10), (-1, 10)], 3));
+    let groups = dice.groups().map(|DiceGroup { count, faces, .. }| (count, faces));
+    assert_eq!((groups.collect::<Vec<(i64, i64)>>(), dice.bonus()), (vec![(2, 10), (-1, 10)], 3));
     let mut faces: Vec<i64> = Vec::new();
     assert_eq!(Roller::new(1_234_567_u64).roll_each(&dice, |face| faces.push(face))?, 11);
     assert_eq!((faces, Roller::new(1_234_567).roll(&dice)?), (vec![8, 4, 4], 11));
+    assert_eq!(serde_json::from_str::<Roller>(r#"{"state": 1234567}"#).unwrap(), Roller::new(1_234_567));
     Ok(())
 }
 
@@ -158,7 +164,8 @@ fn errors_have_codes_and_places() {
     let error: Error = Project::from_sources([("rules/a.rules", "sheet A\nlet x = y")]).sheet("A").unwrap_err();
     let [diagnostic]: &[Diagnostic] = error.diagnostics() else { panic!("{error}") };
     assert_eq!((error.count(), diagnostic.code()), (1, "unknown_name"));
-    assert_eq!(diagnostic.location(), Some(("rules/a.rules", 2_usize, 9_usize)));
+    let Location { file, line, column, .. } = diagnostic.location().unwrap();
+    assert_eq!((file, line, column), ("rules/a.rules", 2_usize, 9_usize));
     assert_eq!(error.to_string(), format!("rules/a.rules:2:9: {}", diagnostic.message()));
     assert!(diagnostic.advice().is_some_and(|advice: &str| !advice.is_empty()));
 }

@@ -8,7 +8,7 @@ use super::axis::Axis;
 use super::writer::{Column, Row};
 use crate::check::{Program, RuleId};
 use crate::data::path::{self, Path};
-use crate::diagnostic::{Diagnostic, Error, Errors, Result, wording};
+use crate::diagnostic::{Diagnostic, Error, Errors, Location, Result, wording};
 use crate::limits::{TABLE_ROWS, grouped};
 use crate::sheet::{Evaluator, Instance, Results};
 use crate::source::Source;
@@ -165,7 +165,7 @@ fn combinations(axes: &[Axis]) -> impl Iterator<Item = Vec<Value>> {
 /// An error on one line. A message about a formula says "this", so it is given the formula's place.
 fn reason(error: &Error) -> String {
     let line = |diagnostic: &Diagnostic| match diagnostic.location() {
-        Some((file, line, _)) if file.ends_with(".rules") => {
+        Some(Location { file, line, .. }) if file.ends_with(".rules") => {
             format!("{diagnostic} ({}:{line})", wording::harmless(file))
         }
         _ => diagnostic.to_string(),

@@ -41,7 +41,7 @@ impl Model {
         errors.take_new(cause.map_or(Ok(()), Err));
         let modules = vec![Module { file, viewer: Viewer { rank: 0, unit: 0 }, uses: Vec::new(), incomplete: true }];
         let program = check::check(&modules, &mut |_, _| None, &mut Errors::default());
-        let identity = Identity { lineage: Vec::new(), sources: vec![source.clone()] };
+        let identity = Identity { lineage: Vec::new(), sources: vec![source.clone()], ..Identity::default() };
         Self { checked: Checked::Partly(program.into()), identity, modules, error: errors.or(()).err() }
     }
 

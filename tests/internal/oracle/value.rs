@@ -45,7 +45,7 @@ impl Value {
             (engine::Value::Real(real), Type::Real, _) => Self::Real(*real),
             (engine::Value::Text(text), Type::Text, _) => Self::Text(text.to_string()),
             (engine::Value::Dice(dice), Type::Dice, _) => {
-                Self::Dice(dice.groups().map(|(count, faces)| (faces, count)).collect(), dice.bonus())
+                Self::Dice(dice.groups().map(|group| (group.faces, group.count)).collect(), dice.bonus())
             }
             (_, Type::List(item), Some(0)) => Self::List(all(item)),
             (_, Type::Set(item), Some(0)) => Self::Set(all(item)),
