@@ -79,6 +79,10 @@ impl Fit<'_> {
         });
         let damage = self.damage(place, attack, name, &mut way)?;
         self.report_attack(place, attack, &way, to_hit, damage);
+        if way.own.spell {
+            // Left out, it would follow a spellcasting that may not have been read yet.
+            way.own.ability = ABILITIES.into_iter().find(|ability| *ability == way.stats.ability);
+        }
         self.rest.own_attacks.push(way.own);
         Ok(())
     }
