@@ -45,11 +45,11 @@ test("clicking the guard's AC shows its derivation", async (context) => {
 
   // A chain shirt gives 13 plus Dexterity (+1, at most +2), and a shield 2.
   const text = await panel.innerText();
-  for (const part of ["ac = 16", "armor = ChainShirt", "abilities[Dex] = 12", "14 + 2", "shield_bonus = 2"]) {
+  for (const part of ["ac = 16", "armor = ChainShirt", "abilities[Dex] = 12", "14 + 2", "13 + 1", "shield_bonus = 2"]) {
     assert.ok(text.includes(part), `${part} in ${text}`);
   }
-  await panel.locator("summary", { hasText: "base_ac" }).click();
-  await panel.getByText("13 + min(1, 2)").waitFor();
+  await panel.locator("summary", { hasText: "dexterity_bonus" }).click();
+  await panel.getByText("min(1, 2)").waitFor();
 
   await page.getByRole("heading", { name: "Guard" }).click();
   assert.ok(await panel.isHidden());
@@ -61,10 +61,10 @@ test("the keyboard reaches a derivation, steps in, and comes back", async (conte
   await page.keyboard.press("Tab");
   assert.match(await panel.innerText(), /ac = 16/);
   await page.keyboard.press("Enter");
-  assert.match(await focused(page), /^total = 16/);
+  assert.match(await focused(page), /^base_ac = 14/);
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
-  await panel.getByText("13 + min(1, 2)").waitFor();
+  await panel.getByText("min(1, 2)").waitFor();
   await page.keyboard.press("Escape");
   assert.ok(await panel.isHidden());
   assert.equal(await focused(page), "16");

@@ -106,7 +106,7 @@ function head(tag, step) {
 
 /**
  * A step's rule, its working, and the steps that it read. These unfold on demand, as the whole tree can be huge;
- * but where the first of them is where the value comes from, it starts open.
+ * but the first of them starts open at the top, and wherever the value comes from it.
  * @param {Step} step
  * @param {number} unfolding How many more levels may start open.
  * @returns {HTMLElement}
@@ -124,9 +124,9 @@ function working(step, unfolding) {
       continue;
     }
     const details = /** @type {HTMLDetailsElement} */ (element("details", "step", head("summary", read)));
-    details.open = unfolding > 0 && position === 0 && read.value === step.value;
+    details.open = unfolding > 0 && position === 0 && (unfolding === UNFOLDING || read.value === step.value);
     if (details.open) details.append(working(read, unfolding - 1));
-    else details.addEventListener("toggle", () => details.append(working(read, UNFOLDING)), { once: true });
+    else details.addEventListener("toggle", () => details.append(working(read, UNFOLDING - 1)), { once: true });
     body.append(details);
   }
   if (step.cut) body.append(element("p", "because", "There is more than fits here."));
