@@ -166,7 +166,7 @@ pub(crate) fn csv_text(text: &str) -> String {
     if text.contains([',', ';', '"', '\n', '\t']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }
 
-/// `+3`, `-0.5` or `-1/2`. A template has fractions, and what `signed` gives, only as text.
+/// `+3`, `-0.5` or `-1/2`. A fraction, and what `signed` gives, come here as text.
 fn is_signed_number(text: &str) -> bool {
     let is_plain = |part: &str| part.starts_with(|first: char| first.is_ascii_digit()) && part.parse::<f64>().is_ok();
     text.strip_prefix(['+', '-']).is_some_and(|number| number.splitn(2, '/').all(is_plain))

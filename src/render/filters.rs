@@ -1,9 +1,10 @@
 //! The filters that templates have beyond minijinja's own.
 
-use minijinja::value::StringInput;
+use minijinja::value::{Rest, StringInput};
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 
 use super::escape::{self, Kind};
+use super::numbers;
 use crate::limits::grouped;
 use crate::style::{self, Style};
 
@@ -11,16 +12,29 @@ use crate::style::{self, Style};
 const WIDEST: usize = 1000;
 
 pub(super) fn add(environment: &mut Environment<'_>) {
-    environment.add_filter("signed", |number: StringInput<'_>| number.preserve_safety(signed(number.as_str())));
+    let with_sign = |number: StringInput<'_>| number.preserve_safety(signed(number.as_str()));
+    add_of_text(environment, "signed", Value::from_function(with_sign));
+    add_of_text(environment, "string", Value::from_function(minijinja::filters::string));
     environment.add_filter("words", |name: StringInput<'_>| name.preserve_safety(words(name.as_str())));
     environment.add_filter("thousands", |number: i64| grouped(number));
-    environment.add_filter("pad", pad);
-    environment.add_filter("wrap", wrap);
-    environment.add_filter("quoted", quoted);
+    add_of_text(environment, "pad", Value::from_function(pad));
+    add_of_text(environment, "wrap", Value::from_function(wrap));
+    add_of_text(environment, "quoted", Value::from_function(quoted));
     for (name, style) in EMPHASES {
-        environment.add_filter(name, move |state: &mut State, text: StringInput<'_>| emphasise(state, text, style));
+        let filter = move |state: &mut State, text: StringInput<'_>| emphasise(state, text, style);
+        add_of_text(environment, name, Value::from_function(filter));
     }
     environment.add_function("fail", |why: String| Err::<Value, _>(Error::new(ErrorKind::InvalidOperation, why)));
+}
+
+/// Adds a filter that reads a fraction as it is printed.
+fn add_of_text(environment: &mut Environment<'_>, name: &'static str, filter: Value) {
+    environment.add_filter(name, move |state: &mut State, Rest(mut arguments): Rest<Value>| {
+        if let Some(fraction) = arguments.first().and_then(|value| numbers::as_fraction(state, value)) {
+            arguments[0] = fraction;
+        }
+        filter.call(state, &arguments)
+    });
 }
 
 const EMPHASES: [(&str, Style); 4] =

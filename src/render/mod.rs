@@ -5,6 +5,7 @@ mod drawing;
 mod escape;
 mod filters;
 mod find;
+mod numbers;
 mod placeholder;
 mod prose;
 mod subject;

@@ -12,7 +12,7 @@ use super::placeholder::{Advice, Filled, Mistake, Resolver};
 use crate::diagnostic::{Diagnostic, Errors, Result};
 use crate::limits::PROSE_BYTES;
 use crate::sheet::origin::Places;
-use crate::sheet::{Instance, argument};
+use crate::sheet::{Instance, Results, argument};
 use crate::source::Span;
 use crate::value::Part;
 
@@ -26,14 +26,16 @@ struct Piece {
     path: Option<String>,
 }
 
-/// The results with each entry's `text` filled, and beside it its placeholders' `paths` and its `paragraphs` of pieces.
-pub(super) fn fill(instance: &Instance, results: Value) -> Result<Value> {
-    let Some((input, field)) = prose_field(instance) else { return Ok(results) };
-    let (mut resolver, mut errors, mut room) = (Resolver::new(&results), Errors::default(), PROSE_BYTES);
+/// The `values` with each entry's `text` filled, and beside it its placeholders' `paths` and its `paragraphs` of pieces.
+pub(super) fn fill(instance: &Instance, results: &Results<'_>, values: Value) -> Result<Value> {
+    let entries = values.get_attr(ENTRIES).unwrap_or_default();
+    let Some((input, field)) = prose_field(instance).filter(|_| entries.is_true()) else { return Ok(values) };
+    // Prose does no arithmetic, so it reads each number as it is written.
+    let written = Value::from(Serde(results));
+    let (mut resolver, mut errors, mut room) = (Resolver::new(&written), Errors::default(), PROSE_BYTES);
     let places = LazyCell::new(|| Places::new(instance));
     let mut filled = Vec::new();
-    let entries = results.get_attr(ENTRIES).and_then(|entries| entries.try_iter());
-    for (position, entry) in entries.into_iter().flatten().enumerate() {
+    for (position, entry) in entries.try_iter().into_iter().flatten().enumerate() {
         let text = entry.get_attr(TEXT).unwrap_or_default();
         let text = text.as_str().unwrap_or_default();
         let pieces = read(text, &mut resolver, &mut room, |around, mistake| {
@@ -45,7 +47,7 @@ pub(super) fn fill(instance: &Instance, results: Value) -> Result<Value> {
         let paragraphs = Value::from(Serde(paragraphs(pieces)));
         filled.push(replaced(&entry, context! { text, paths, paragraphs }));
     }
-    errors.or(replaced(&results, context! { entries => filled }))
+    errors.or(replaced(&values, context! { entries => filled }))
 }
 
 /// The positions of `entries` among the inputs, and of `text` among its record's fields.

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use minijinja::Value;
-use minijinja::value::{Enumerator, Object, Serde};
+use minijinja::value::{Enumerator, Object};
 
+use super::numbers::{FRACTIONS, Fractions};
 use super::prose;
 use crate::diagnostic::Result;
 use crate::sheet::{Instance, Results};
@@ -15,13 +16,15 @@ use crate::sheet::{Instance, Results};
 pub(crate) struct Subject {
     pub(super) instance: Instance,
     values: Value,
+    pub(super) fractions: Fractions,
 }
 
 impl Subject {
     /// Fails on each wrong placeholder.
     pub(crate) fn new(instance: &Instance, results: &Results<'_>) -> Result<Arc<Self>> {
-        let values = prose::fill(instance, Value::from(Serde(results)))?;
-        Ok(Arc::new(Self { instance: instance.clone(), values }))
+        let mut fractions = Fractions::default();
+        let values = prose::fill(instance, results, results.with_named(|named| fractions.convert_named(named)))?;
+        Ok(Arc::new(Self { instance: instance.clone(), values, fractions }))
     }
 
     pub(super) fn names(&self) -> Vec<Value> {
@@ -54,12 +57,14 @@ impl Object for Subject {
 pub(super) struct Variables {
     subject: Arc<Subject>,
     all: Value,
+    fractions: Value,
     has_read_all: AtomicBool,
 }
 
 impl Variables {
-    pub(super) fn new(subject: &Arc<Subject>, all: &Value) -> Arc<Self> {
-        Arc::new(Self { subject: subject.clone(), all: all.clone(), has_read_all: AtomicBool::new(false) })
+    pub(super) fn new(subject: &Arc<Subject>, all: &Value, fractions: &Value) -> Arc<Self> {
+        let (all, fractions) = (all.clone(), fractions.clone());
+        Arc::new(Self { subject: subject.clone(), all, fractions, has_read_all: AtomicBool::new(false) })
     }
 
     /// Whether the template read `instances`, and so wrote the whole document.
@@ -76,6 +81,7 @@ impl Object for Variables {
                 self.has_read_all.store(true, Ordering::Relaxed);
                 Some(self.all.clone())
             }
+            FRACTIONS => Some(self.fractions.clone()),
             _ => None,
         })
     }

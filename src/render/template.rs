@@ -9,12 +9,14 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value};
 
 use super::escape::{self, Kind};
+use super::numbers::{self, Fractions};
 use super::subject::{Subject, Variables};
 use super::{derivation, filters};
 use crate::diagnostic::{Diagnostic, Result, wording};
 use crate::limits::{TEMPLATE_BYTES, TEMPLATE_FUEL, TEMPLATE_FUEL_EACH, grouped};
 use crate::project::{Project, files};
 use crate::source::{Source, Span};
+use crate::value;
 
 pub(super) const FOLDER: &str = "data/templates";
 
@@ -38,7 +40,7 @@ impl Template {
             template.environment.set_syntax(syntax);
             template.environment.add_template_owned(template.key(), with_plain_line_ends(&template.source))
         });
-        compiled.map_err(|error| template.explain(&error, TEMPLATE_FUEL, Vec::new(), None))?;
+        compiled.map_err(|error| template.explain(&error, TEMPLATE_FUEL, None, None))?;
         Ok(template)
     }
 
@@ -58,9 +60,10 @@ impl Template {
     /// A template that reads `instances` runs once. Any other runs once for each subject.
     pub(crate) fn render(&self, subjects: &[Arc<Subject>]) -> Result<String> {
         let all: Value = subjects.iter().cloned().map(Value::from_dyn_object).collect();
+        let fractions = Value::from_object(Fractions::merged(subjects.iter().map(|subject| &subject.fractions)));
         let mut output = Capped(Vec::new());
         for (position, subject) in subjects.iter().enumerate() {
-            let variables = Variables::new(subject, &all);
+            let variables = Variables::new(subject, &all, &fractions);
             // Only the first run may turn out to be the whole document's.
             let others = if position == 0 { subjects.len() as u64 - 1 } else { 0 };
             let fuel = TEMPLATE_FUEL + others * TEMPLATE_FUEL_EACH;
@@ -68,7 +71,7 @@ impl Template {
             self.run(context, fuel, &mut output).map_err(|error| {
                 // A whole document may have failed on any of its subjects.
                 let culprit = subject.instance.source().filter(|_| !variables.has_read_all());
-                self.explain(&error, fuel, subject.names(), culprit)
+                self.explain(&error, fuel, Some(subject), culprit)
             })?;
             if position == 0 && variables.has_read_all() {
                 break;
@@ -88,8 +91,14 @@ impl Template {
         template.render_captured_to(context, output).map(drop)
     }
 
-    /// `names` are those that the template could read, and `data` is the file that it was printing.
-    fn explain(&self, error: &minijinja::Error, fuel: u64, names: Vec<Value>, data: Option<&Source>) -> Diagnostic {
+    /// `subject` is one that the template could read, and `data` is the file that it was printing.
+    fn explain(
+        &self,
+        error: &minijinja::Error,
+        fuel: u64,
+        subject: Option<&Subject>,
+        data: Option<&Source>,
+    ) -> Diagnostic {
         let span = self.place(error);
         let cause = causes(error).last().unwrap_or(error);
         let limit = |message: String, help: &str| Diagnostic::new("limit", message).help(help);
@@ -105,9 +114,9 @@ impl Template {
                 format!("this template writes past the limit of {} MiB", TEMPLATE_BYTES >> 20),
                 "write less, or print fewer files at once",
             ),
-            ErrorKind::UndefinedError => {
-                Diagnostic::new("template", "this template reads a name that the results lack")
-                    .help(advise_on_name(span.text(), names))
+            ErrorKind::UndefinedError if let Some(subject) = subject => {
+                let message = format!("`{}` reads a name that the results lack", wording::brief(span.text(), 60));
+                Diagnostic::new("template", message).help(advise_on_name(span.text(), subject))
             }
             ErrorKind::TemplateNotFound => failure().help(format!("an included file is looked for under `{FOLDER}/`")),
             _ => failure().help("templates are written in the Jinja language"),
@@ -132,13 +141,27 @@ fn causes(error: &minijinja::Error) -> impl Iterator<Item = &minijinja::Error> {
     std::iter::successors(Some(error), |error| std::error::Error::source(*error)?.downcast_ref())
 }
 
-fn advise_on_name(expression: &str, names: Vec<Value>) -> String {
+fn advise_on_name(expression: &str, subject: &Subject) -> String {
+    let names = subject.names();
     let names = || names.iter().filter_map(Value::as_str).chain(["instance", "instances"]);
-    let words = expression.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    let mut unknown = words.filter(|word| word.len() > 1 && names().all(|name| name != *word));
-    match unknown.find_map(|word| wording::closest(word, names())) {
-        Some(name) => format!("did you mean `{name}`?"),
-        None => "`rulec eval --format json` shows every name; test for one with `is defined`".to_owned(),
+    let is_separator = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let words = expression.split(is_separator);
+    let types = &subject.instance.sheet().program().types.all;
+    let is_column =
+        |word: &str| types.iter().any(|named| named.kind == value::Kind::Table && named.fields.find(word).is_some());
+    let column = expression
+        .split('.')
+        .skip(1)
+        .flat_map(|part| part.split(is_separator).next())
+        .filter(|word| is_column(word))
+        .last();
+    let mut unknown = words.filter(|word| word.len() > 1 && Some(*word) != column && names().all(|name| name != *word));
+    match (unknown.find_map(|word| wording::closest(word, names())), column) {
+        (Some(name), _) => format!("did you mean `{name}`?"),
+        (None, Some(column)) => format!(
+            "a table's row is only its name here; to print its `{column}`, read that in an `output` of the rules"
+        ),
+        (None, None) => "`rulec eval --format json` shows every name; test for one with `is defined`".to_owned(),
     }
 }
 
@@ -154,7 +177,11 @@ fn environment(kind: Kind, project: Project, included: Included) -> Environment<
     // An included file escapes as the template does, so one macro serves every kind.
     environment.set_auto_escape_callback(move |_| kind.mode());
     environment.set_formatter(|output, state, value| {
-        match Kind::in_mode(state.auto_escape()).filter(|_| !value.is_safe() && !value.is_undefined()) {
+        let kind = Kind::in_mode(state.auto_escape());
+        // JSON has numbers of its own.
+        let fraction = numbers::as_fraction(state, value).filter(|_| kind != Some(Kind::Json));
+        let value = fraction.as_ref().unwrap_or(value);
+        match kind.filter(|_| !value.is_safe() && !value.is_undefined()) {
             Some(kind) => output.write_str(&kind.escape(value)?),
             None => output.write_str(&escape::as_text(value)),
         }
@@ -169,6 +196,7 @@ fn environment(kind: Kind, project: Project, included: Included) -> Environment<
         Ok(Some(with_plain_line_ends(&source)))
     });
     filters::add(&mut environment);
+    numbers::add(&mut environment);
     derivation::add(&mut environment);
     environment
 }

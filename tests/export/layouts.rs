@@ -112,3 +112,53 @@ fn a_stat_block_needs_a_creature() {
         assert_has(&Folder::with(&[]).refuses(&format!("eval cleric.ron --template {template}")), "needs a `Creature`");
     }
 }
+
+/// The export of a creature with a bite and these fields. Strength 14 and proficiency give +4 to hit.
+fn biter(fields: &str, template: &str) -> String {
+    let creature = format!(
+        r#"Creature(name: "Biter", size: Medium, level: 2, cr: 1, own_attacks: [(name: "Bite", dice: "1d6")],
+        abilities: {{Str: 14, Dex: 10, Con: 10, Int: 10, Wis: 10, Cha: 10}}, {fields})"#
+    );
+    Folder::with(&[("a.ron", &creature)]).prints(&format!("eval a.ron --template {template}"))
+}
+
+#[test]
+fn an_entry_takes_the_place_of_what_it_names() {
+    let parry = r#"features: [(name: "Parry", section: Reaction, usage: "1/Day", save: Dex)]"#;
+    for (entry, wanted) in [
+        (r#"name: "Parry""#, "### Reactions\n\n***Parry (1/Day).*** chomp"),
+        (r#"name: "parry", usage: "2/Day""#, "### Reactions\n\n***parry (2/Day).*** chomp"),
+        (r#"name: "Parry", section: Action"#, "### Actions\n\n***Parry"),
+    ] {
+        let printed = biter(&format!(r#"{parry}, entries: [({entry}, text: "chomp")]"#), "markdown");
+        assert_has(&printed, wanted);
+        assert!(!printed.contains("Saving Throw"), "{printed}");
+    }
+    let printed = biter(r#"entries: [(name: "bite", text: "chomp")]"#, "markdown");
+    assert!(printed.ends_with("### Actions\n\n***bite.*** chomp\n"), "{printed}");
+}
+
+#[test]
+fn mentioning_an_attack_does_not_lose_it() {
+    for entry in [
+        r#"name: "Lunge", section: Reaction, text: "Attacks at {attacks[Bite].to_hit|signed}.""#,
+        r#"name: "Lunge", text: "{attacks[Bite].to_hit} for {attacks[Bite].damage}.""#,
+        r#"name: "Bite", section: Legendary, text: "It bites once.""#,
+    ] {
+        assert_has(&biter(&format!("entries: [({entry})]"), "markdown"), "***Bite.*** *Melee Attack Roll:* +4");
+    }
+}
+
+#[test]
+fn an_attack_has_the_usage_and_the_save_of_its_feature() {
+    let printed = biter(r#"features: [(name: "bite", usage: "1/Day", save: Con)]"#, "markdown");
+    assert_has(&printed, "***Bite (1/Day).*** *Melee");
+    assert_eq!(printed.matches("DC 10").count(), 1);
+}
+
+#[test]
+fn healing_is_not_damage() {
+    let mend = r#"features: [(name: "Mend", rolls: [(dice: "2d8", type: "healing"), (dice: "1d4", type: "fire")])]"#;
+    assert_has(&biter(mend, "markdown"), "9 (2d8) healing; 2 (1d4) Fire damage.");
+    assert_has(&biter(mend, "5etools"), "9 ({@dice 2d8}) healing; 2 ({@damage 1d4}) Fire damage.");
+}

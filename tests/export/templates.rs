@@ -108,3 +108,39 @@ fn output_is_capped() {
     let folder = template(&format!("{{% for _ in range(65) %}}{}{{% endfor %}}", "a".repeat(1 << 20)));
     assert_has(&folder.refuses(TWO), "limit of 64 MiB");
 }
+
+#[test]
+fn a_fraction_prints_as_one_and_calculates_as_a_number() {
+    let sums =
+        template("{{ cr }} {{ cr * 2 }} {{ cr >= 5 }} {{ cr < 1 }} {{ cr | round(1) }} {{ cr | float }} {{ cr }}");
+    assert_eq!(sums.prints("eval ogre.ron --template mine.j2"), "2 4 false false 2 2.0 2");
+    assert_eq!(sums.prints("eval guard.ron --template mine.j2"), "1/8 0.25 false true 0.1 0.125 1/8");
+    assert_eq!(sums.prints("eval guard.ron --template mine.j2 --set cr=1/2"), "1/2 1.0 false true 0.5 0.5 1/2");
+
+    let texts =
+        template("{{ cr | signed }}|{{ cr | pad(-4) }}|{{ cr | bold }}|{{ cr | quoted }}|{{ cr | string ~ '!' }}");
+    assert_eq!(texts.prints("eval guard.ron --template mine.j2"), "+1/8| 1/8|1/8|\"1/8\"|1/8!");
+
+    let sorted = template("{% for c in instances | sort(attribute='cr') %}{{ c.cr }} {% endfor %}");
+    assert_eq!(
+        sorted.prints("eval lich.ron ogre.ron aboleth.ron guard.ron troll.ron --template mine.j2"),
+        "1/8 2 5 10 21 "
+    );
+}
+
+#[test]
+fn numbers_are_numbers_wherever_they_lie() {
+    let rules =
+        "sheet Ship\nenum Load { Part(Num) }\noutput load = Part(1 / 3)\noutput rates = { 2: [2 / 3], 10: [7 / 2] }";
+    let text =
+        "{{ load.Part[0] }} {{ load.Part[0] * 3 }}{% for key in rates %} {{ key * 2 }}={{ rates[key][0] }}{% endfor %}";
+    let folder = Folder::with(&[("rules/ship.rules", rules), ("ship.ron", "Ship()"), ("mine.j2", text)]);
+    assert_eq!(folder.prints("eval ship.ron --template mine.j2"), "1/3 1.0 4=2/3 20=7/2");
+}
+
+#[test]
+fn a_field_of_a_tables_row_is_refused_with_its_cause() {
+    let errors = template("{{ armor.category }}").refuses(TWO);
+    assert_has(&errors, "`armor.category` reads a name");
+    assert_has(&errors, "a table's row is only its name here");
+}

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::armor::bare_name;
 use super::fit::Fit;
 use crate::diagnostic::wording::folded;
-use crate::statblock::block::{Distance, Entry, Section};
+use crate::statblock::block::{Distance, Entry};
 use crate::statblock::creature::{Creature, OwnAttack, Paragraph, State};
 use crate::statblock::rules::Row;
 
@@ -151,6 +151,5 @@ fn paragraph(entry: &Entry, mut slots: Vec<&Slot>, keys: &HashMap<(List, usize),
     }
     text += &literal(at..entry.text.len());
     let (name, usage) = split_usage(&entry.name);
-    let section = Some(entry.section).filter(|section| *section != Section::Action);
-    Paragraph { name: name.to_owned(), section, usage: usage.to_owned(), text: Some(text) }
+    Paragraph { name: name.to_owned(), section: Some(entry.section), usage: usage.to_owned(), text: Some(text) }
 }
