@@ -30,6 +30,9 @@ pub(crate) const PRINTED_FILE_BYTES: usize = 64 << 20;
 /// The pieces of such a file: in text, its line ends and the stretches between its markup; in JSON, its commas and opening brackets.
 pub(crate) const PRINTED_PIECES: usize = 8_000_000;
 
+/// The blocks of such a file.
+pub(crate) const PRINTED_BLOCKS: usize = 100_000;
+
 /// The size of one printed block.
 pub(crate) const BLOCK_BYTES: usize = 256 << 10;
 

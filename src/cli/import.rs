@@ -36,8 +36,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (mut drafts, mut left_out) = (Vec::new(), Errors::default());
     arguments.blocks.audit(&workspace, &mut errors, |block| {
         tally.show(block, false);
-        drafts
-            .extend(left_out.take(block.to_ron()).map(|text| (arguments.output.join(names.next(block.name())), text)));
+        if let Some(text) = left_out.take(block.to_ron()) {
+            block.warnings().for_each(|warning| report::note(&warning));
+            drafts.push((arguments.output.join(names.next(block.name())), text));
+        }
         Ok(())
     })?;
     // A later run with the missing file would find these in its way, so write nothing yet.

@@ -136,7 +136,7 @@ pub(super) enum Escape {
 }
 
 /// The results of one evaluation. Those that it was not asked for keep their defaults.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Derived {
     pub(super) modifiers: BTreeMap<Case, i64>,
@@ -177,14 +177,14 @@ pub(super) struct DamageStats {
     pub(super) average: i64,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub(super) struct FeatureStats {
     pub(super) dc: Option<i64>,
     pub(super) escape_dc: Option<i64>,
     pub(super) rolls: Vec<DamageStats>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub(super) struct SpellcastingStats {
     pub(super) dc: i64,
     pub(super) to_hit: i64,

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::report::Report;
-use crate::diagnostic::wording::harmless;
+use crate::diagnostic::wording::{brief, harmless};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::limits::NAME_BYTES;
 
 /// The longest stem of a file name, in bytes. With a number added it is still far below any file system's limit.
 const STEM_BYTES: usize = 80;
@@ -66,15 +67,34 @@ impl Report<'_> {
             let words: Vec<_> = printed.text().split_whitespace().take(40).collect();
             format!("`{}` is unread: {}. Printed: {}", unread.field, unread.reason, words.join(" "))
         });
+        let remarks = self.remarks().map(|(field, words)| format!("The block adds to its {field}: {words}"));
+        findings.chain(unread).chain(remarks)
+    }
+
+    /// Tells the author of words that were read, and that only a comment can keep.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        self.remarks().map(|(field, words)| {
+            let natural = || self.fit.as_ref().is_some_and(|fit| fit.creature().natural_armor.is_some());
+            let stand_in = if field == "AC" && natural() { "; natural armor gives the figure" } else { "" };
+            let words = brief(words, NAME_BYTES);
+            format!("{}: `{words}`, beside its {field}, is kept only as a comment{stand_in}", self.title())
+        })
+    }
+
+    /// Each field that says more than its primitives hold, and those words.
+    fn remarks(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let block = self.block;
-        let odd_armor = self.fit.iter().flat_map(|fit| &fit.oddities).any(|oddity| oddity.field == "ac");
+        let unlisted_armor = self.fit.as_ref().is_some_and(|fit| fit.unlisted_armor);
+        let is_read = |field: &str| self.unread.iter().all(|unread| unread.field != field);
         let remarks = [
-            ("AC", block.armor.first().map_or("", |armor| &armor.note), odd_armor),
-            ("senses", &block.senses_note, true),
-            ("speed", &block.speed_note, block.other_speeds.is_empty()),
+            ("AC", block.armor.first().map_or("", |armor| &armor.note), unlisted_armor),
+            ("senses", &block.senses_note, is_read("senses")),
+            ("speed", &block.speed_note, is_read("speed") && block.other_speeds.is_empty()),
         ];
-        let remarks = remarks.into_iter().filter(|(_, note, loose)| *loose && !note.is_empty());
-        findings.chain(unread).chain(remarks.map(|(field, note, _)| format!("The block adds to its {field}: {note}")))
+        remarks
+            .into_iter()
+            .filter(|(_, words, loose)| *loose && !words.is_empty())
+            .map(|(field, words, _)| (field, words))
     }
 }
 

@@ -14,6 +14,7 @@ mod page;
 mod read;
 mod report;
 mod rules;
+mod spelling;
 
 pub(crate) use import::FileNames;
 pub(crate) use page::Page;

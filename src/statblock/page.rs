@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::read::{Blocks, Refusal};
 use crate::diagnostic::Diagnostic;
-use crate::limits::{PRINTED_PIECES, grouped};
+use crate::limits::{PRINTED_BLOCKS, PRINTED_PIECES, grouped};
 use crate::source::{Source, Span};
 
 pub(crate) struct Page {
@@ -22,16 +22,18 @@ impl Page {
                 Diagnostic::new("invalid_json", format!("`{}` is not valid JSON", source.name()))
                     .label(&source.span(span), reason)
             }
-            Refusal::TooManyPieces => {
-                let (name, limit) = (source.name(), grouped(PRINTED_PIECES));
-                Diagnostic::new(
-                    "limit",
-                    format!("`{name}` is past the limit of {limit} pieces (lines, cells or values) for a file"),
-                )
-                .help("split it into several files; a line of text counts as two pieces")
-            }
+            Refusal::OtherFormat(format) => Diagnostic::new(
+                "no_blocks",
+                format!("`{}` holds {format}, which is not read", source.name()),
+            )
+            .help(
+                "the formats read are Markdown, Homebrewery, text from a PDF, and the JSON of 5e-database and Open5e",
+            ),
+            Refusal::TooManyPieces => past_limit(&source, PRINTED_PIECES, "pieces (lines, cells or values)")
+                .help("split it into several files; a line of text counts as two pieces"),
+            Refusal::TooManyBlocks => past_limit(&source, PRINTED_BLOCKS, "blocks").help("split it into several files"),
         })?;
-        if blocks.is_empty() {
+        if blocks.count() == 0 {
             return Err(no_blocks(&source));
         }
         Ok(Page { source, blocks, cursor: Cell::default() })
@@ -50,6 +52,10 @@ impl Page {
         self.cursor.set((span.line(), start, column));
         column
     }
+}
+
+fn past_limit(source: &Source, limit: usize, things: &str) -> Diagnostic {
+    Diagnostic::new("limit", format!("`{}` is past the limit of {} {things} for a file", source.name(), grouped(limit)))
 }
 
 fn no_blocks(source: &Source) -> Diagnostic {

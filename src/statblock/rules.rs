@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use super::block::ABILITIES;
 use super::creature::{Case, Creature, Derived};
+use super::spelling::bare_name;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::sheet::{Evaluator, Expression, Sheet};
 use crate::source::Source;
@@ -51,6 +52,7 @@ pub(super) struct Row {
     pub(super) case: Case,
     /// Its printed name; for a skill, its ability.
     pub(super) name: String,
+    pub(super) bare_name: String,
 }
 
 pub(super) struct Rating {
@@ -95,8 +97,9 @@ impl Rules {
         let expression = Expression::new(Some(&self.sheet), &Source::new("<audit>", ROWS))?;
         let rows = serde_json::json!(expression.typed(&expression.evaluate(None)?));
         let tables: [Vec<(Case, String)>; 7] = serde_json::from_value(rows).unwrap_or_default();
-        let [armor, effects, weapons, skills, poisons, sizes, ratings] =
-            tables.map(|rows| rows.into_iter().map(|(case, name)| Row { case, name }).collect::<Vec<_>>());
+        let [armor, effects, weapons, skills, poisons, sizes, ratings] = tables.map(|rows| {
+            rows.into_iter().map(|(case, name)| Row { case, bare_name: bare_name(&name), name }).collect::<Vec<_>>()
+        });
         let cases = |rows: Vec<Row>| rows.into_iter().map(|row| row.case).collect();
         let rating = |row: Row| {
             let Derived { xp, pb, .. } = self.derive(Topic::Challenge, &self.blank(Some(&row.case)))?;

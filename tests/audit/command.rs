@@ -84,7 +84,7 @@ fn a_name_cannot_drive_the_terminal() {
 
 #[test]
 fn a_file_may_hold_64_mebibytes_and_no_more() {
-    let padded = |size: usize| format!("[{{}}]{}", " ".repeat(size - 4));
+    let padded = |size: usize| format!(r#"[{{"strength": 9}}]{}"#, " ".repeat(size - 17));
     assert!(audit(padded(64 << 20), &[]).out.starts_with("0 of 1 block"));
     assert!(audit(padded((64 << 20) + 1), &[]).err.contains("64 MiB"));
 }
@@ -92,7 +92,7 @@ fn a_file_may_hold_64_mebibytes_and_no_more() {
 #[test]
 fn a_thousand_diagnostics_are_drawn_and_no_more() {
     for (count, cut) in [(1_000, false), (1_001, true)] {
-        let run = audit("{}\n".repeat(count), &[]);
+        let run = audit("{\"strength\": 9}\n".repeat(count), &[]);
         assert_eq!((run.err.matches("rulec::unread").count(), run.err.contains("only the first")), (1_000, cut));
     }
 }

@@ -97,6 +97,46 @@ fn the_authors_words_survive_line_breaks_and_rows_of_their_own() {
 }
 
 #[test]
+fn unmarked_rows_and_lore_become_traits_and_join_nothing_else() {
+    let rows = "Dwarvish\nWeaknesses radiant, and\nrunning water\nToll rate: 2 cp\nDamage Threshold 5";
+    for gap in ["", "\n"] {
+        let block = edited(&WARDEN.replace('*', ""), &[("Dwarvish", rows)]);
+        let folder = folder_with(format!("{block}{gap}Description\nWardens live in huts.\n"));
+        let run = import(folder.path(), &[]);
+        assert!(run.out.contains("3 fields unread") && run.err.contains("`Weaknesses` is unread"), "{}", run.err);
+        let warden = evaluate(folder.path(), "out").remove(0);
+        assert_eq!(warden["languages"], "Common, Dwarvish");
+        let traits = items(&warden["entries"]).iter().filter(|entry| entry["section"] == "Trait");
+        let expected = json!([
+            ["Weaknesses", "radiant, and running water"],
+            ["Toll rate", "2 cp"],
+            ["Damage Threshold", "5"],
+            ["Stubborn", "The warden never gives change."],
+            ["Description", "Wardens live in huts."],
+        ]);
+        assert_eq!(Value::from_iter(traits.map(|entry| json!([entry["name"], entry["text"]]))), expected);
+    }
+}
+
+#[test]
+fn words_that_no_primitive_holds_are_kept_in_a_comment_and_said() {
+    for (old, new, words) in [
+        ("chain shirt", "bone armor", "bone armor"),
+        ("chain shirt", "+1 leather armor", "+1 leather armor"),
+        ("shield)", "shield, luck)", "luck"),
+        ("chain shirt", "studded lether", "lether"),
+        ("passive", "blindsight 10 ft. (deaf), passive", "(deaf)"),
+        ("passive", "darkvision 18 m, passive", "darkvision"),
+    ] {
+        let folder = folder_with(edited(WARDEN, &[(old, new)]));
+        let run = import(folder.path(), &[]);
+        let file = fs::read_to_string(folder.path().join("out/toll_warden.ron")).unwrap();
+        assert!(run.err.contains(words) && file.contains(words), "{words}: {}{file}", run.err);
+        assert_eq!(evaluate(folder.path(), "out")[0]["ac"], 16, "{new}");
+    }
+}
+
+#[test]
 fn actions_are_told_from_traits_without_their_heading() {
     let folder = folder_with(edited(WARDEN, &[("### Actions", "")]));
     import(folder.path(), &[]);
@@ -191,6 +231,7 @@ fn distances_and_averages_may_have_commas_or_lack_units() {
     let edits = [
         ("30 ft.", "25, fly 1,000 ft."),
         ("passive", "truesight 1,500 ft., darkvision 60, passive"),
+        ("Perception 13", "Perception 13, 10 ft. blindsight"),
         ("reach 5 ft.", "10-foot reach or range 300/1,200 ft."),
         ("Melee", "Melee or Ranged"),
         ("10 (3d6)", "1,050 (100d20)"),
@@ -199,7 +240,7 @@ fn distances_and_averages_may_have_commas_or_lack_units() {
     assert_eq!(import(folder.path(), &[]).err, "");
     let warden = evaluate(folder.path(), "out").remove(0);
     assert_eq!(warden["speeds"], json!({"Walk": 25, "Fly": 1000}));
-    assert_eq!(warden["senses"], json!({"Darkvision": 60, "Truesight": 1500}));
+    assert_eq!(warden["senses"], json!({"Blindsight": 10, "Darkvision": 60, "Truesight": 1500}));
     assert_eq!(json!([warden["attacks"][0]["reach"], warden["attacks"][0]["long_range"]]), json!([10, 1200]));
 }
 

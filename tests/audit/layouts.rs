@@ -184,6 +184,16 @@ fn markup_does_not_matter() {
                 ],
             ),
         ),
+        ("colours", by_line(&warden(), |line| format!("\x1b[1;31m{line}\x1b(B\x1b[m"))),
+        ("a coloured name", edited(&plain(), &[("Drop the Bar", "\x1b[1mDrop the Bar\x1b[0m")])),
+        ("a mark of direction", edited(&plain(), &[("Drop the Bar", "\u{200e}Drop the Bar")])),
+        (
+            "bonuses first",
+            edited(&warden(), &[("Con +4", "+4 Con"), ("Athletics +5, Perception +3", "+5 Athletics, +3 Perception")]),
+        ),
+        ("one die uncounted", edited(&warden(), &[("(1d8 + 3)", "(d8+3)"), ("(1d10", "(d10")])),
+        ("names on their own lines", edited(&plain(), &[("\n\nDrop the Bar (Recharge 5-6). ", "\nDrop the Bar\n")])),
+        ("lore", format!("{}\n### Description\nIts cart deals 99 (1d4) damage.", warden())),
         ("dice before averages", edited(&warden(), &[("7 (1d8 + 3)", "1d8 + 3 (7)"), ("12 (3d6)", "12 [3d6]")])),
         (
             "XP by the type",

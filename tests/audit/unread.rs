@@ -23,10 +23,68 @@ fn an_unreadable_field_is_named_and_the_rest_is_checked() {
         ("DC 13", "DC 99999999999999999999", "Drop the Bar (Recharge 5-6)"),
         ("*Medium humanoid (human), lawful neutral*", "", "size"),
         ("### Actions", "# Elsewhere", "Longsword"),
+        ("passive", "darkvision 18 m, passive", "senses"),
+        ("passive", "darkvision, passive", "senses"),
+        ("passive", "lifesense 30 ft., passive", "senses"),
+        ("Perception 13", "Perception", "senses"),
+        ("30 ft.", "30 ft., fly 18 m", "speed"),
+        ("30 ft.", "30 ft., flyy 60 ft.", "speed"),
+        ("30 ft.", "30 ft., 60 ft. fly", "speed"),
     ] {
         let report = reports(edited(WARDEN, &[(old, new), ("9 (-1)", "9 (+1)")])).remove(0);
         assert_eq!(fields(&report, "unread"), [field], "{new}");
         assert_eq!(summary(&report), ["modifiers.Int 1 -> -1"], "{new}");
+    }
+}
+
+#[test]
+fn a_slip_in_a_known_word_is_unread_with_the_word_meant() {
+    let plain = WARDEN.replace('*', "");
+    let cases = [
+        (WARDEN, "chain shirt", "studded lether", "ac", "Studded Leather Armor"),
+        (WARDEN, "chain shirt", "hide armr", "ac", "Hide Armor"),
+        (WARDEN, "shield", "sheild", "ac", "Shield"),
+        (WARDEN, "chain shirt", "natrual armor", "ac", "natural armor"),
+        (WARDEN, "shield)", "shield), 18 with barkskn", "ac", "Barkskin"),
+        (NEWT, "Immunities", "Gear Brestplate Immunities", "ac", "Breastplate"),
+        (WARDEN, "passive", "darkvison 60 ft., passive", "senses", "darkvision"),
+        (WARDEN, "Skills", "Skils", "skills", "Skills"),
+        (WARDEN, "Challenge", "Challange", "cr", "Challenge"),
+        (&plain, "Skills", "Skils", "skills", "Skills"),
+        (&plain, "Saving Throws", "Savng Throws", "saves", "Saving Throws"),
+        (&plain, "Damage Resistances", "Damge Resistances", "resistances", "Damage Resistances"),
+    ];
+    let all = reports(cases.map(|(block, old, new, ..)| edited(block, &[(old, new)])).join("\n"));
+    assert_eq!(all.len(), cases.len());
+    for (report, (_, _, new, field, meant)) in all.iter().zip(cases) {
+        assert_eq!((fields(report, "unread"), summary(report)), (vec![field], vec![]), "{new}");
+        assert!(report["unread"][0]["reason"].as_str().unwrap().contains(&format!("(is it `{meant}`?)")), "{report}");
+    }
+}
+
+#[test]
+fn an_authors_own_word_or_a_wrapped_field_is_no_slip() {
+    let plain = WARDEN.replace('*', "");
+    let edits = [
+        ("chain shirt", "bone armor"),
+        ("chain shirt", "magic armor"),
+        ("chain shirt", "leather scraps"),
+        ("Senses", "Gear Mace, Pike, Heavy Crossbow, Light\nHammer (2), Rope\nSenses"),
+        ("Senses", "Gear Mace, Pike, Heavy Crossbow, Iron\nBands of Binding\nSenses"),
+        ("Athletics +5, ", "Athletics +5\nAnimal Handling +3\n"),
+        ("30 ft.", "30 ft.\nFly 60 ft. (hover)"),
+        (
+            "passive",
+            "blindsight 30 ft. or 10 ft. while deafened (blind beyond this radius)\nDarkvision 60 ft., passive",
+        ),
+        ("cold", "cold;\nBludgeoning from Nonmagical\nAttacks that aren't Silvered"),
+        ("Dwarvish", "Dwarvish\nTelepathy 30 ft."),
+        ("never gives change", "gives change on a 6 (d6)"),
+    ];
+    let all = reports(edits.map(|edit| edited(&plain, &[edit])).join("\n"));
+    assert_eq!(all.len(), edits.len());
+    for (report, (_, new)) in all.iter().zip(edits) {
+        assert_eq!((fields(report, "unread"), summary(report)), (vec![], vec![]), "{new}");
     }
 }
 
@@ -58,6 +116,7 @@ fn a_file_without_blocks_is_an_error_that_names_the_cause() {
         ("[{\"name\": \"Rat\",}]", "not valid JSON"),
         ("```json\n{\"hit_points\": 3}\n```", "code fence"),
         ("%PDF-1.7\n", "this is a PDF"),
+        ("{\"name\": \"Rat\", \"system\": {}}", "unknown shape"),
         ("A\x00C\x00 \x001\x00", "UTF-16"),
     ] {
         let run = audit(text, &[]);
@@ -115,9 +174,19 @@ fn a_block_may_hold_256_kibibytes_and_no_more() {
 
 #[test]
 fn a_file_may_hold_eight_million_pieces_and_no_more() {
-    let pieces = |count: usize| audit(format!(r#"[{{"name": "{}"}}]"#, ",".repeat(count - 2)), &[]);
+    let pieces = |count: usize| audit(format!(r#"[{{"strength": "{}"}}]"#, ",".repeat(count - 2)), &[]);
     assert!(pieces(8_000_000).out.starts_with("0 of 1 block"));
     assert!(pieces(8_000_001).err.contains("limit of 8,000,000 pieces"));
+}
+
+#[test]
+fn a_file_may_hold_a_hundred_thousand_blocks_and_no_more() {
+    let json = |count: usize| format!(r#"[{{"strength": 9}}{}]"#, ",{}".repeat(count - 1));
+    assert!(audit(json(100_000), &[]).out.starts_with("0 of 100,000 blocks"));
+    assert!(audit(json(100_001), &[]).err.contains("limit of 100,000 blocks"));
+    // Lines that could open a block are counted before any is looked at.
+    assert!(audit("AC 1\n".repeat(100_000), &[]).err.contains("no stat block"));
+    assert!(audit("AC 1\n".repeat(100_001), &[]).err.contains("limit of 100,000 blocks"));
 }
 
 #[test]

@@ -6,10 +6,11 @@
 use super::fit::Fit;
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::folded;
-use crate::statblock::block::{ABILITIES, Armor};
+use crate::statblock::block::{ABILITIES, Armor, Unread};
 use crate::statblock::creature::{Creature, State};
 use crate::statblock::finding::Subject;
 use crate::statblock::rules::{Row, Topic};
+use crate::statblock::spelling::{bare_name, is_slip_for, letters};
 
 /// What the words beside an armor class name.
 #[derive(Default)]
@@ -20,6 +21,8 @@ struct Sources<'t> {
     natural: bool,
     /// Whether they name something that the rules' tables lack.
     unknown: bool,
+    /// Why they are unread, if one looks like a slip for something known.
+    slip: Option<String>,
 }
 
 impl<'a> Fit<'a> {
@@ -31,6 +34,7 @@ impl<'a> Fit<'a> {
             sources.armor = sources.armor.or(gear.armor);
             sources.shield |= gear.shield;
             sources.effects.extend(gear.effects);
+            sources.slip = sources.slip.or(gear.slip);
         }
         sources.effects.extend(
             self.rules
@@ -50,20 +54,34 @@ impl<'a> Fit<'a> {
         let mut sources = Sources::default();
         for part in note.split([',', ';', '&']).flat_map(|part| part.split(" and ")).flat_map(|part| part.split(" + "))
         {
-            let words = part.trim().to_lowercase();
-            let name = bare_name(words.trim_start_matches("with ").trim_start_matches("a "));
-            let row = |rows: &'a [Row]| rows.iter().find(|row| bare_name(&row.name) == name);
+            let part = part.trim().to_lowercase();
+            let words = part.trim_start_matches("with ").trim_start_matches("a ");
+            let name = bare_name(words);
+            let row = |rows: &'a [Row]| rows.iter().find(|row| row.bare_name == name);
             match (row(&tables.armor), row(&tables.effects)) {
                 _ if name == "shield" => sources.shield = true,
                 _ if name.starts_with("natural") => sources.natural = true,
                 (Some(armor), _) => sources.armor = Some(armor),
                 (_, Some(effect)) => sources.effects.push(effect),
+                _ if matches!(name.as_str(), "" | "none" | "unarmored") || words.ends_with(" form") => {}
                 _ => {
-                    sources.unknown |= !matches!(name.as_str(), "" | "none" | "unarmored") && !words.ends_with(" form")
+                    sources.unknown = true;
+                    let slip = |meant| format!("the rules have no `{words}` (is it `{meant}`?)");
+                    sources.slip = sources.slip.or_else(|| self.meant_by(words).map(slip));
                 }
             }
         }
         sources
+    }
+
+    /// The armor or spell that `words` are a slip for.
+    fn meant_by(&self, words: &str) -> Option<&'a str> {
+        let (tables, name) = (&self.rules.tables, bare_name(words));
+        // One short word is always near another: a `Mace` is no slip for `Mage Armor`.
+        let telling = name.len() > "mace".len() || words.ends_with("armor");
+        let rows = tables.armor.iter().chain(&tables.effects).map(|row| (row.name.as_str(), row.bare_name.as_str()));
+        let mut known = rows.chain([("natural armor", "natural")]).filter(|_| telling);
+        known.find(|(whole, bare)| is_slip_for(&name, whole) || is_slip_for(&name, bare)).map(|(whole, _)| whole)
     }
 
     /// Whether any trait or action holds these words, written as `folded` gives them.
@@ -83,6 +101,12 @@ impl<'a> Fit<'a> {
         let subject = Subject::number("ac", "AC");
         let derived = self.class(|_| {})?;
         let wanted = printed.class.value;
+        if let Some(reason) = &sources.slip {
+            self.unread.push(Unread::new("ac", reason, printed.class.span.clone()));
+            self.core.natural_armor = if derived == wanted { None } else { self.hide(wanted, &[])? };
+            return Ok(());
+        }
+        self.unlisted_armor = sources.unknown && !folded(&printed.note).starts_with("unarmoreddefen");
         let unstated = self.block.modern && sources.armor.is_none() && sources.effects.is_empty();
         if derived != wanted {
             let defended =
@@ -158,6 +182,7 @@ impl<'a> Fit<'a> {
     /// A second figure, such as `15 with mage armor` or `11 while prone`.
     fn other_armor(&mut self, printed: &Armor) -> Result<()> {
         let sources = self.sources(&printed.note);
+        self.unread.extend(sources.slip.iter().map(|reason| Unread::new("ac", reason, printed.class.span.clone())));
         let mut effects: Vec<_> = sources.effects.iter().map(|effect| effect.case.clone()).collect();
         effects.retain(|effect| !self.core.effects.contains(effect));
         effects.sort();
@@ -175,14 +200,4 @@ impl<'a> Fit<'a> {
         self.rest.states.push(state);
         Ok(())
     }
-}
-
-fn letters(text: &str) -> String {
-    text.chars().filter(|letter| letter.is_alphanumeric() || *letter == '+').flat_map(char::to_lowercase).collect()
-}
-
-/// A name as tables and blocks agree on it: `Studded Leather Armor` is `studdedleather`.
-pub(super) fn bare_name(name: &str) -> String {
-    let name = letters(name).replace("armour", "armor").replace("platemail", "plate").replace("fullplate", "plate");
-    name.strip_suffix("armor").unwrap_or(&name).to_owned()
 }

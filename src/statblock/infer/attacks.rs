@@ -5,7 +5,6 @@
 //! with its roll, except that a weapon rolled with the creature's natural choice may use the other of
 //! Strength and Dexterity for damage, as the books do.
 
-use super::armor::bare_name;
 use super::fit::Fit;
 use super::words::{List, Place, split_usage};
 use crate::diagnostic::Result;
@@ -13,6 +12,7 @@ use crate::statblock::block::{ABILITIES, Attack, Dice, Unread};
 use crate::statblock::creature::{AttackStats, OwnAttack};
 use crate::statblock::finding::{Finding, Subject};
 use crate::statblock::rules::Topic;
+use crate::statblock::spelling::bare_name;
 
 /// One way to make the attack, and what the rules give for it.
 #[derive(Clone)]
@@ -108,7 +108,8 @@ impl Fit<'_> {
             long_range: attack.range.filter(|_| attack.ranged).and_then(|(_, long)| long),
             ..OwnAttack::default()
         };
-        let weapon = self.rules.tables.weapons.iter().find(|weapon| bare_name(&weapon.name) == bare_name(name));
+        let wanted = bare_name(name);
+        let weapon = self.rules.tables.weapons.iter().find(|weapon| weapon.bare_name == wanted);
         let bare = OwnAttack { reach: None, ..own.clone() };
         let table = weapon.map(|weapon| OwnAttack {
             weapon: Some(weapon.case.clone()),

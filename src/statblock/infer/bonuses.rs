@@ -122,7 +122,8 @@ impl Fit<'_> {
         let known = &self.rules.tables.skills;
         let mut seen: Vec<(&str, &Figure)> = Vec::new();
         for (name, printed) in &self.block.skills {
-            let Some(skill) = known.iter().find(|skill| folded(&skill.case) == folded(name)) else {
+            let wanted = folded(name);
+            let Some(skill) = known.iter().find(|skill| folded(&skill.case) == wanted) else {
                 let guess = closest(name, known.iter().map(|skill| skill.case.as_str()))
                     .map(|guess| format!(" (is it `{guess}`?)"));
                 self.unread.push(Unread::new(

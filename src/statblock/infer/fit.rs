@@ -31,6 +31,8 @@ pub(in crate::statblock) struct Fit<'a> {
     pub(super) slots: Vec<Slot>,
     /// The modifiers and the proficiency bonus, for wording findings.
     pub(super) basics: Derived,
+    /// Whether the words beside the AC name something that the primitives do not hold.
+    pub(in crate::statblock) unlisted_armor: bool,
     pub(in crate::statblock) findings: Vec<Finding>,
     pub(in crate::statblock) oddities: Vec<Oddity>,
     pub(in crate::statblock) unread: Vec<Unread>,
@@ -52,6 +54,7 @@ impl<'a> Fit<'a> {
             rest: Creature::default(),
             slots: Vec::new(),
             basics: Derived::default(),
+            unlisted_armor: false,
             findings: Vec::new(),
             oddities: Vec::new(),
             unread: Vec::new(),

@@ -29,7 +29,11 @@ impl Fit<'_> {
         self.core.level = count;
         self.checked += 1;
         let sizes = if block.kind.sizes.is_empty() { &self.rules.tables.sizes } else { &block.kind.sizes };
-        let exact = self.search(sizes, |derived| self.same_dice(&derived.hit_dice, &printed.value));
+        let same_dice = |derived: &Derived| self.same_dice(&derived.hit_dice, &printed.value);
+        let exact = match same_dice(&usual) {
+            true => Some((self.core.size.clone(), count, usual.clone())),
+            false => self.search(sizes, same_dice),
+        };
         let fits = exact.is_some();
         let derived = match exact.or_else(|| self.miscounted(printed, &usual)) {
             Some((size, level, derived)) => {

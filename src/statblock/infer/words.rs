@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::armor::bare_name;
 use super::fit::Fit;
 use crate::diagnostic::wording::folded;
 use crate::statblock::block::{Distance, Entry};
 use crate::statblock::creature::{Creature, OwnAttack, Paragraph, State};
 use crate::statblock::rules::Row;
+use crate::statblock::spelling::bare_name;
 
 /// A list among the results, which a placeholder can reach into.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -93,7 +93,7 @@ impl Fit<'_> {
         let tables = &self.rules.tables;
         let worn = tables.armor.iter().filter(|row| Some(&row.case) == self.core.armor.as_ref());
         let wielded = |row: &&Row| self.rest.own_attacks.iter().any(|own| own.weapon.as_ref() == Some(&row.case));
-        let rows = worn.chain(tables.weapons.iter().filter(wielded)).map(|row| bare_name(&row.name));
+        let rows = worn.chain(tables.weapons.iter().filter(wielded)).map(|row| row.bare_name.clone());
         let listed: Vec<_> = rows.chain(self.core.shield.then(|| "shield".to_owned())).collect();
         self.block.gear.iter().filter(|item| !listed.contains(&bare_name(item))).cloned().collect()
     }

@@ -33,10 +33,17 @@ static NOT_A_NAME: Pattern = Pattern::new(concat!(
     r"|at will|cantrips.*|\d.*(?:day|level).*|(?:melee|ranged).*attack.*|(?:weapon |spell )?attack(?: roll)?|[a-z]+ saving throw|[0-9\m]+)[.:]?$",
 ));
 
-/// The end of a line that leaves its sentence open.
-static UNFINISHED: Pattern = Pattern::new(
-    r"(?:[,(]|\b(?:the|an?|of|and|or|is|be|being|to|in|on|by|with|its|has|from|casts?|uses?|Hit|Saving|Opportunity))$",
-);
+/// The heading of what a book says of a creature besides its rules.
+static LORE: Pattern =
+    Pattern::new(r"(?i)^(?:description|lore|appearance|behaviou?r|ecology|habitat|tactics|notes?):?$");
+
+/// Whether a line leaves its sentence open.
+pub(super) fn is_unfinished(text: &str) -> bool {
+    static UNFINISHED: Pattern = Pattern::new(
+        r"(?:[,(]|\b(?:the|an?|of|and|or|is|be|being|to|in|on|by|with|its|has|from|casts?|uses?|Hit|Saving|Opportunity))$",
+    );
+    UNFINISHED.is_match(text)
+}
 
 /// The section that a line opens, if it is such a heading.
 pub(super) fn section(text: &str) -> Option<Section> {
@@ -79,7 +86,7 @@ fn names_attack_with_colon(page: &Page, line: &Line) -> bool {
 
 /// Reads the entries of the block whose name is on the line `title`, as far as `room` bytes.
 pub(super) fn read(block: &mut Block, page: &Page, title: &Line, lines: &[Line], mut room: usize) {
-    let mut open = Open { page, name: "", text: Passage::default(), section: Section::Trait };
+    let mut open = Open { page, name: "", text: Passage::default(), section: Section::Trait, is_lore: false };
     let mut section_level = 0;
     // Where names are bold, capitalised words that are not bold are no name.
     let marked = lines.iter().any(|line| line.bold && line.lead > 0 && line.lead < line.range.len());
@@ -88,13 +95,17 @@ pub(super) fn read(block: &mut Block, page: &Page, title: &Line, lines: &[Line],
         let text = page.text(line);
         let by_colon = || COLON_NAME.find(text).filter(|name| colons && !NOT_A_NAME.is_match(name.as_str()));
         let name = name_length(page, line).or_else(|| Some(by_colon()?.end())).filter(|_| {
-            (line.lead > 0 || ATTACK_NAME.is_match(text)) || (!marked && !UNFINISHED.is_match(open.last_words()))
+            (line.lead > 0 || ATTACK_NAME.is_match(text)) || (!marked && !is_unfinished(open.last_words()))
         });
         let left_frame = line.after_frame || (title.quoted && !line.quoted && line.after_gap);
-        let subheading = section_level > 0 && line.heading > section_level.max(title.heading);
+        let next = lines.get(index + 1);
+        let subheading = match line.heading {
+            0 => LORE.is_match(text) && open.is_finished() || name.is_none() && open.is_followed_by_name(line, next),
+            level => level > title.heading && (LORE.is_match(text) || section_level > 0 && level > section_level),
+        };
         let ends = left_frame
-            || (line.heading > 0 && !subheading)
-            || (line.heading == 0 && name.is_none() && is_title(page, line, lines.get(index + 1)));
+            || (open.is_lore && ATTACK_NAME.is_match(text))
+            || (!subheading && (line.heading > 0 || name.is_none() && is_title(page, line, next)));
         let section = section(text);
         if ends && section.is_none() {
             open.close(block);
@@ -110,8 +121,8 @@ pub(super) fn read(block: &mut Block, page: &Page, title: &Line, lines: &[Line],
             (open.section, section_level) = (section, line.heading);
         } else if subheading {
             open.close(block);
-            open.name = text;
-        } else if let Some(length) = name {
+            (open.name, open.is_lore) = (text, LORE.is_match(text));
+        } else if let Some(length) = name.filter(|_| !open.is_lore) {
             open.close(block);
             open.name = text.get(..length).unwrap_or_default();
             let rest = text.get(length..).unwrap_or_default().trim_start_matches(['.', ':', ' ']);
@@ -129,7 +140,9 @@ pub(super) fn read(block: &mut Block, page: &Page, title: &Line, lines: &[Line],
 pub(super) fn restore_actions(entries: &mut [Entry]) {
     if entries.iter().all(|entry| entry.section != Section::Action) {
         let actions = entries.iter_mut().skip_while(|entry| entry.attacks.is_empty() && entry.name != "Multiattack");
-        actions.take_while(|entry| entry.section == Section::Trait).for_each(|entry| entry.section = Section::Action);
+        actions
+            .take_while(|entry| entry.section == Section::Trait && !LORE.is_match(&entry.name))
+            .for_each(|entry| entry.section = Section::Action);
     }
 }
 
@@ -161,12 +174,34 @@ struct Open<'p> {
     name: &'p str,
     text: Passage,
     section: Section,
+    /// Lore is kept as one trait, and its figures are not the creature's.
+    is_lore: bool,
 }
 
 impl Open<'_> {
     fn last_words(&self) -> &str {
         let text = self.text.text();
         self.text.get(text.ceil_char_boundary(text.len().saturating_sub(16))..text.len())
+    }
+
+    fn is_finished(&self) -> bool {
+        self.text.len() == 0 || self.last_words().ends_with(['.', '!', ')'])
+    }
+
+    /// Whether `line` is a name that stands alone between this entry's last sentence and the first of another.
+    fn is_followed_by_name(&self, line: &Line, next: Option<&Line>) -> bool {
+        static NAME: Pattern = Pattern::new(r"^\p{Lu}[\p{L}'’]+(?: (?:\p{Lu}[\p{L}'’]+|of|the|and)){0,3}$");
+        let opens_sentence = |next: &Line| {
+            self.page.text(next).starts_with(char::is_uppercase)
+                && section(self.page.text(next)).is_none()
+                && name_length(self.page, next).is_none()
+        };
+        let text = self.page.text(line);
+        !line.after_gap
+            && self.is_finished()
+            && NAME.is_match(text)
+            && !is_unfinished(text)
+            && next.is_some_and(opens_sentence)
     }
 
     /// Adds a line, as a new paragraph unless it carries on a sentence.
@@ -183,8 +218,11 @@ impl Open<'_> {
 
     fn close(&mut self, block: &mut Block) {
         let (name, text) = (std::mem::take(&mut self.name), std::mem::take(&mut self.text));
-        if !name.is_empty() || text.len() > 0 {
-            prose::read(block, name.trim_end_matches(['.', ':', ' ']), self.section, &text);
+        let name = name.trim_end_matches(['.', ':', ' ']);
+        if std::mem::take(&mut self.is_lore) {
+            block.entries.push(Entry { name: name.to_owned(), text: text.text().to_owned(), ..Entry::default() });
+        } else if !name.is_empty() || text.len() > 0 {
+            prose::read(block, name, self.section, &text);
         }
     }
 }

@@ -9,7 +9,10 @@ use super::labels::{Field, Label};
 use super::passage::Passage;
 use super::pattern::{Pattern, integer, is_minus, one_line};
 use super::{abilities, dice};
+use crate::diagnostic::wording::brief;
+use crate::limits::NAME_BYTES;
 use crate::statblock::block::{ABILITIES, Armor, Block, Distance, Figure, Printed, Unread, ability_named};
+use crate::statblock::spelling::is_slip_for;
 
 pub(super) fn read(block: &mut Block, mut fields: Vec<Field>) {
     // Saving throws are filed under their abilities, and hit points need their dice, so those go first.
@@ -54,7 +57,7 @@ pub(super) fn read(block: &mut Block, mut fields: Vec<Field>) {
     }
 }
 
-fn field_name(label: Label) -> &'static str {
+pub(super) fn field_name(label: Label) -> &'static str {
     match label {
         Label::Armor => "ac",
         Label::Initiative => "initiative",
@@ -89,7 +92,7 @@ fn read_field(block: &mut Block, label: Label, value: &Passage) -> Outcome {
         Label::Speed => return speeds(block, value),
         Label::Saves => return saves(block, value),
         Label::Skills => return bonuses(value, &mut block.skills),
-        Label::Senses => return senses(block, value),
+        Label::Senses => senses(block, value),
         Label::Challenge => return challenge(block, value),
         Label::Abilities => block.abilities = abilities::read(value)?,
         Label::Proficiency => block.pb = Some(leading_figure(value)?),
@@ -159,9 +162,14 @@ fn speeds(block: &mut Block, value: &Passage) -> Outcome {
         r"(?i)(?:(climb or fly|walk|burrow|climb|fly|swim)(?:ing|ming)?(?: speed)?:?\s*)?",
         r"(\N)\s*(?:ft\b\.?|feet|['’,;]|$)(\s*\(hover\))?",
     ));
+    static OTHER_MODE: Pattern = Pattern::new(r"(?i)(?:^|[,;])\s*[a-z]{3,}:?\s*$");
+    static LOST_SPEED: Pattern = Pattern::new(r"(?i)\d|^(?:walk|burrow|climb|fly|swim)[a-z]*(?:,|$)");
     let (mut at, mut notes) = (0, Vec::new());
     for found in SPEED.captures_all(value.text()) {
         let before = value.get(at..found.get_match().start());
+        if found.get(1).is_none() && OTHER_MODE.is_match(before) && !before.trim_end().ends_with("and") {
+            continue;
+        }
         let name = found.get(1).map_or("walk".to_owned(), |mode| mode.as_str().to_lowercase());
         let feet = value.figure(found.get(2)).ok_or("it is too large")?.value;
         let usual = block.other_speeds.is_empty()
@@ -174,7 +182,14 @@ fn speeds(block: &mut Block, value: &Passage) -> Outcome {
     }
     notes.push(value.get(at..value.len()));
     block.speed_note = remarks(notes, &[' ', ',', ';', '\n', '(', ')']);
-    if block.speeds.is_empty() { Err("it gives no speed in feet") } else { Ok(()) }
+    if block.speeds.is_empty() {
+        return Err("it gives no speed in feet");
+    }
+    if LOST_SPEED.is_match(&block.speed_note) {
+        block.other_speeds.clear();
+        return Err("a speed is not such as `fly 60 ft.`; the others are `burrow`, `climb` and `swim`");
+    }
+    Ok(())
 }
 
 /// The words left between a field's figures.
@@ -185,20 +200,26 @@ fn remarks(parts: Vec<&str>, padding: &[char]) -> String {
     parts.join(", ")
 }
 
-/// `Perception +4, Stealth +6`. What can be read is kept even if the rest cannot.
+/// `Perception +4, Stealth +6`, or `+4 Perception`. What can be read is kept even if the rest cannot.
 fn bonuses(value: &Passage, read: &mut Vec<(String, Figure)>) -> Outcome {
     static BONUS: Pattern = Pattern::new(
         r"^[\s,;.]*(?:and )?([A-Za-z][A-Za-z'\s]*?)[\s:.]*(\(?(?:\+\s?\m*|\m+\s?)\d+\)?|\d+)(\s*\([^()]*\))?",
     );
+    static BONUS_FIRST: Pattern =
+        Pattern::new(r"^[\s,;.]*(?:and )?((?:\+|\m)\s?\d+)\s*(?:to )?([A-Za-z][A-Za-z'\s]*)(?:[,;.]|$)");
     let mut at = 0;
-    while let Some(found) = BONUS.captures(value.get(at..value.len())) {
-        let (Some(name), Some(bonus)) = (found.get(1), found.get(2)) else { break };
-        let span = value.span(at + bonus.start()..at + bonus.end());
+    loop {
+        let rest = value.get(at..value.len());
+        let usual = BONUS.captures(rest).map(|found| (found.get(1), found.get(2), found));
+        let either = usual.or_else(|| BONUS_FIRST.captures(rest).map(|found| (found.get(2), found.get(1), found)));
+        let Some((Some(name), Some(bonus), found)) = either else { break };
+        let (span, named_first) = (value.span(at + bonus.start()..at + bonus.end()), name.start() < bonus.start());
         let bonus = Printed { value: integer(bonus.as_str()).ok_or("a bonus is too large")?, span };
         at += found.get_match().end();
         // `+2 plus PB` is a formula, not a total.
         let rest = value.get(at..value.len()).trim_start();
-        if rest.starts_with("plus") || rest.starts_with(['+', '×']) || rest.starts_with(is_minus) {
+        let adds = rest.starts_with("plus") || rest.starts_with(['+', '×']) || rest.starts_with(is_minus);
+        if adds && named_first {
             break;
         }
         read.push((one_line(name.as_str()), bonus));
@@ -225,16 +246,17 @@ fn saves(block: &mut Block, value: &Passage) -> Outcome {
     outcome
 }
 
-fn senses(block: &mut Block, value: &Passage) -> Outcome {
+fn senses(block: &mut Block, value: &Passage) {
     static SENSE: Pattern = Pattern::new(concat!(
         r"(?i)(blindsight|darkvision|tremorsense|truesight):?\s*(\N)\s*(?:ft\b\.?|feet|['’,;]|$)",
         r"|(?:passive\s*(?:perception|wisdom \(perception\))|\bPP)[\s:]*(\d+)",
+        r"|(?:^|[,;])\s*(\N)\s*(?:ft\b\.?|feet|['’])\s*(?:of )?(blindsight|darkvision|tremorsense|truesight)",
     ));
     let (mut note, mut at) = (Vec::new(), 0);
     for found in SENSE.captures_all(value.text()) {
         note.push(value.get(at..found.get_match().start()));
         at = found.get_match().end();
-        match (found.get(1), value.figure(found.get(2))) {
+        match (found.get(1).or(found.get(5)), value.figure(found.get(2).or(found.get(4)))) {
             (Some(name), Some(feet)) => {
                 block.senses.push(Distance { name: name.as_str().to_lowercase(), feet: feet.value })
             }
@@ -243,10 +265,25 @@ fn senses(block: &mut Block, value: &Passage) -> Outcome {
     }
     note.push(value.get(at..value.len()));
     block.senses_note = remarks(note, &[' ', ',', ';', '\n']);
-    match block.passive_perception.is_none() && block.senses_note.to_lowercase().contains("passive") {
-        true => Err("passive Perception has no number"),
-        false => Ok(()),
-    }
+    let reason = lost_sense(&block.senses_note);
+    block.unread.extend(reason.map(|reason| Unread::new("senses", reason, value.whole_span())));
+}
+
+/// Why the words left among the senses are unread, unless they only qualify one, as `(blind beyond this radius)` does.
+fn lost_sense(note: &str) -> Option<String> {
+    const SENSES: [&str; 5] = ["blindsight", "darkvision", "tremorsense", "truesight", "passive Perception"];
+    static QUALIFIER: Pattern =
+        Pattern::new(r"(?i)\([^()]*\)|(?:^|,) ?(?:or|while|when|in|only|but|blind)\b[^,(]*|^and$");
+    let words = QUALIFIER.remove_all(note);
+    let item = words.split(',').map(str::trim).find(|item| item.contains(char::is_alphanumeric))?;
+    let name = item.split(|digit: char| digit.is_ascii_digit()).next().unwrap_or_default().trim_end();
+    Some(match SENSES.into_iter().find(|sense| is_slip_for(name, sense)) {
+        Some(meant) => format!("the rules have no sense `{name}` (is it `{meant}`?)"),
+        None => format!(
+            "`{}` is not a sense of the rules with its figure, such as `darkvision 60 ft.`",
+            brief(item, NAME_BYTES)
+        ),
+    })
 }
 
 /// `1/4 (50 XP)`, `2 Brute (450 XP)` or `10 (XP 5,900, or 7,200 in lair;`.

@@ -9,9 +9,9 @@ use std::ops::Range;
 use super::labels::{Field, Label};
 use super::node::{Node, Object};
 use super::passage::Passage;
-use super::pattern::one_line;
+use super::pattern::{Pattern, one_line};
 use super::{Refusal, fields, kind, markup, prose};
-use crate::limits::{BLOCK_BYTES, PRINTED_PIECES};
+use crate::limits::{BLOCK_BYTES, PRINTED_BLOCKS, PRINTED_PIECES};
 use crate::statblock::block::{Block, Printed, Section, Unread};
 
 const ABILITIES: [&str; 6] = ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"];
@@ -38,12 +38,19 @@ const WORDS: [(&str, Label); 8] = [
 
 /// Where each creature stands in the document.
 pub(super) fn creatures(document: &Passage) -> Result<Vec<Range<usize>>, Refusal> {
+    static KNOWN_KEY: Pattern = Pattern::new(r#""(?:hit_points|strength)"\s*:"#);
+    static FIVE_E_TOOLS: Pattern = Pattern::new(r#""monster"\s*:\s*\[|"hp"\s*:\s*\{\s*"average""#);
     if document.text().bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() > PRINTED_PIECES {
         return Err(Refusal::TooManyPieces);
     }
     let values = Node::parse(document).map_err(|error| invalid(document.text(), &error))?.into_iter();
     let pages = values.map(|value| value.object().any(&["results", "monsters"]).unwrap_or(value));
-    Ok(pages.flat_map(Node::items).map(Node::range).collect())
+    let creatures: Vec<_> = pages.flat_map(Node::items).map(Node::range).take(PRINTED_BLOCKS + 1).collect();
+    match document.text() {
+        text if creatures.is_empty() || KNOWN_KEY.is_match(text) => Ok(creatures),
+        text if FIVE_E_TOOLS.is_match(text) => Err(Refusal::OtherFormat("the JSON of 5etools")),
+        _ => Err(Refusal::OtherFormat("JSON of an unknown shape (no creature has `hit_points` or `strength`)")),
+    }
 }
 
 fn invalid(source: &str, error: &serde_json::Error) -> Refusal {

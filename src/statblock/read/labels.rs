@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::passage::Passage;
 use super::pattern::Pattern;
+use crate::statblock::spelling::is_slip_for;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Label {
@@ -64,6 +65,27 @@ const LABELS: [Label; 19] = [
     Label::PassivePerception,
 ];
 
+/// The labels that are long enough for a slip in one to be recognised.
+const SPELLINGS: [&str; 17] = [
+    "Armor Class",
+    "Initiative",
+    "Hit Points",
+    "Speed",
+    "Saving Throws",
+    "Skills",
+    "Damage Vulnerabilities",
+    "Damage Resistances",
+    "Damage Immunities",
+    "Condition Immunities",
+    "Vulnerabilities",
+    "Resistances",
+    "Immunities",
+    "Senses",
+    "Languages",
+    "Challenge",
+    "Proficiency Bonus",
+];
+
 /// What may stand between a label and its value.
 static SEPARATOR: Pattern = Pattern::new(r"^\s*(?:[:.=]|\m+\s)?\s*");
 
@@ -76,6 +98,18 @@ pub(super) fn opening(line: &str) -> Option<(Label, &str)> {
     LABEL.find(start).filter(|found| found.start() == 0)?;
     let (label, range) = labels(start).next().filter(|(_, range)| range.start == 0)?;
     Some((label, line.get(value_start(line, range.end)..)?))
+}
+
+/// The words that `line` opens with, if they are a slip for a label, and that label.
+pub(super) fn misspelt(line: &str) -> Option<(&str, &'static str, Label)> {
+    static WORDS: Pattern = Pattern::new(r"^([A-Z][A-Za-z]+)(?: [A-Za-z]+)?");
+    let words = WORDS.captures(line)?;
+    SPELLINGS.into_iter().find_map(|meant| {
+        let written = words.get(if meant.contains(' ') { 0 } else { 1 })?.as_str();
+        // A full stop ends the name of a trait.
+        let is_slip = is_slip_for(written, meant) && !line.get(written.len()..)?.starts_with('.');
+        is_slip.then(|| Some((written, meant, opening(meant)?.0)))?
+    })
 }
 
 /// The labels that `line` holds, in order.
@@ -109,6 +143,7 @@ fn labels(text: &str) -> impl Iterator<Item = (Label, Range<usize>)> {
 }
 
 pub(super) fn split(header: &Passage) -> Vec<Field> {
+    static NAMED_SAVE: Pattern = Pattern::new(r"^(?:(?:\+|\m) ?\d+ )?\p{L}");
     let text = header.text();
     let mut starts: Vec<(Label, Range<usize>)> = Vec::new();
     let mut seen = std::collections::HashSet::new();
@@ -119,7 +154,7 @@ pub(super) fn split(header: &Passage) -> Vec<Field> {
             Label::Abilities => current == Some(label) || (!opens_line && seen.contains(&label)),
             // A row of the table may be headed `Saves`.
             Label::Saves if current == Some(Label::Abilities) => {
-                !header.get(value_start(text, range.end)..text.len()).starts_with(char::is_alphabetic)
+                !NAMED_SAVE.is_match(header.get(value_start(text, range.end)..text.len()))
             }
             // `Climb Speed 30 ft.`, `the Languages it knew`.
             _ => seen.contains(&label) && !(opens_line && header.get(range.clone()).starts_with(char::is_uppercase)),

@@ -46,9 +46,10 @@ impl Page {
     }
 }
 
-/// Quote marks, bullets, heading marks and callout names.
-static PREFIX: Pattern =
-    Pattern::new(r"^[ \t]*(?:>[ \t]*|\[![a-zA-Z-]+\][+-]?[ \t]*|[•●▪◦·][ \t]*|[-+*][ \t]+)*(?:#{1,6}[ \t]*)?");
+/// Quote marks, bullets, heading marks, callout names and a terminal's colour codes.
+static PREFIX: Pattern = Pattern::new(
+    r"^[ \t]*(?:>[ \t]*|\x1B\[[0-9;:]*m[ \t]*|\[![a-zA-Z-]+\][+-]?[ \t]*|[•●▪◦·][ \t]*|[-+*][ \t]+)*(?:#{1,6}[ \t]*)?",
+);
 
 static NUMBERED: Pattern = Pattern::new(r"^\d{1,2}\. +[*_]");
 
@@ -60,7 +61,8 @@ static MARKUP: Pattern = Pattern::new(concat!(
     r"|&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-z]{2,6});",
     r"|\\(?:page|column)[a-zA-Z]*|\\[[:punct:]]|\{\{[^ \t\r\n{}]*|\}\}|::+|[*_]+|`+|~~~+",
     r"|[ \t|\u{A0}\u{2000}-\u{200A}\u{202F}]{2,}|[\t|\u{A0}\u{2000}-\u{200A}\u{202F}]",
-    r"|[\u{AD}\u{200B}\u{2060}\u{FEFF}\u{FB00}-\u{FB04}]",
+    r"|[\u{AD}\u{200B}\u{200E}\u{200F}\u{202A}-\u{202E}\u{2060}\u{2066}-\u{2069}\u{FEFF}\u{FB00}-\u{FB04}]",
+    r"|\x1B(?:\[[0-9;:]*[A-Za-z]|\(B)",
 ));
 
 /// Stops short once the page holds more pieces than the limit.

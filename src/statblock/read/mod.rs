@@ -17,11 +17,13 @@ mod passage;
 mod pattern;
 mod pdf;
 mod prose;
+mod rows;
 mod text;
 
 use std::ops::Range;
 
 use super::block::{Block, Span};
+use crate::limits::PRINTED_BLOCKS;
 use passage::Passage;
 use pattern::Pattern;
 
@@ -35,8 +37,14 @@ enum Layout {
 
 /// Why no block of a file can be read.
 pub(crate) enum Refusal {
-    InvalidJson { reason: String, span: Span },
+    InvalidJson {
+        reason: String,
+        span: Span,
+    },
+    /// The file is in another tool's format, which is named.
+    OtherFormat(&'static str),
     TooManyPieces,
+    TooManyBlocks,
 }
 
 impl Blocks {
@@ -44,19 +52,20 @@ impl Blocks {
         // Markdown may open with a link or with Homebrewery's `{{`, but never like this.
         static JSON: Pattern = Pattern::new(r#"^[\s\t\r]*(?:\[[\s\t\r]*(?:\]|\{[^{])|\{[\s\t\r]*["}])"#);
         let document = Passage::standing_for(source, 0..source.len());
-        Ok(Blocks(if JSON.is_match(source) {
+        let blocks = Blocks(if JSON.is_match(source) {
             let creatures = json::creatures(&document)?;
             Layout::Json(document, creatures)
         } else {
             let (page, outlines) = text::outline(&document)?;
             Layout::Text(page, outlines)
-        }))
+        });
+        if blocks.count() > PRINTED_BLOCKS { Err(Refusal::TooManyBlocks) } else { Ok(blocks) }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub(crate) fn count(&self) -> usize {
         match &self.0 {
-            Layout::Json(_, creatures) => creatures.is_empty(),
-            Layout::Text(_, outlines) => outlines.is_empty(),
+            Layout::Json(_, creatures) => creatures.len(),
+            Layout::Text(_, outlines) => outlines.len(),
         }
     }
 

@@ -45,6 +45,10 @@ impl Pattern {
         self.regex().into_iter().flat_map(move |regex| regex.find_iter(text))
     }
 
+    pub(super) fn remove_all(&self, text: &str) -> String {
+        self.regex().map_or(text.into(), |regex| regex.replace_all(text, "")).into_owned()
+    }
+
     pub(super) fn captures<'t>(&self, text: &'t str) -> Option<Captures<'t>> {
         self.regex()?.captures(text)
     }

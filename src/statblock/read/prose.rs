@@ -25,7 +25,7 @@ static ATTACK: Pattern = Pattern::new(concat!(
 
 /// `7 (2d6)` or `7 fire damage (2d6)`, whatever the brackets hold so long as it starts like dice, or `2d6 (7)`.
 static ROLL: Pattern = Pattern::new(concat!(
-    r"(\N)(?:\s(?:[a-z]+\s)?damage)?\s*[(\[]\s*(\d+\s?[dD]\s?\d[^()\[\]]{0,60}?)\s*[)\]]",
+    r"(\N)(?:\s(?:[a-z]+\s)?damage)?\s*[(\[]\s*(\d*\s?[dD]\s?\d[^()\[\]]{0,60}?)\s*[)\]]",
     r"|(\d+[dD]\d+(?:\s*(?:\+|\m)\s*\d+)?)\s*\((\d+)\)",
 ));
 
@@ -211,7 +211,7 @@ impl<'a> Reader<'a> {
     /// Damage printed as a flat number, or as dice with no average.
     fn bare_damage(&self, at: usize) -> Option<Placed> {
         static BARE: Pattern =
-            Pattern::new(r"^(?:\(?(\d+[dD]\d+(?:\s*(?:\+|\m)\s*\d+(?:[dD]\d+)?)*)\)?|(\d+)(?: \(\d+\))?)");
+            Pattern::new(r"^(?:\(?(\d*[dD]\d+(?:\s*(?:\+|\m)\s*\d+(?:[dD]\d+)?)*)\)?|(\d+)(?: \(\d+\))?)");
         let found = BARE.captures(self.after(at))?;
         let end = at + found.get_match().end();
         let dice = found
@@ -278,12 +278,18 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The matches of [`ROLL`], less those whose average is only the end of other dice, as in `1d8 + 3 damage (1d10 + 3)`.
+/// The matches of [`ROLL`], less those whose average is only the end of other dice, as in `1d8 + 3 damage (1d10 + 3)`,
+/// and those that only name a die, as in `on a 6 (d6)`.
 fn printed_rolls(text: &str) -> impl Iterator<Item = Captures<'_>> {
     static OPEN_DICE: Pattern = Pattern::new(r"\d[dD](?:\d+\s?(?:\+|\m)\s?)?$");
+    static LONE_DIE: Pattern = Pattern::new(r"^[dD]\d+$");
     ROLL.captures_all(text).filter(|found| {
-        let start = found.get_match().start();
-        !OPEN_DICE.is_match(text.get(text.ceil_char_boundary(start.saturating_sub(NEARBY))..start).unwrap_or_default())
+        let Range { start, end } = found.get_match().range();
+        let names_die = found.get(2).is_some_and(|dice| LONE_DIE.is_match(dice.as_str()))
+            && !DAMAGE_TYPE.is_match(text.get(end..).unwrap_or_default());
+        !names_die
+            && !OPEN_DICE
+                .is_match(text.get(text.ceil_char_boundary(start.saturating_sub(NEARBY))..start).unwrap_or_default())
     })
 }
 

@@ -10,8 +10,8 @@ use super::labels::{self, Label};
 use super::markup::{self, Line, Page};
 use super::passage::Passage;
 use super::pattern::{Pattern, one_line};
-use super::{Refusal, abilities, columns, entries, fields, kind, pdf};
-use crate::limits::{BLOCK_BYTES, PRINTED_PIECES};
+use super::{Refusal, abilities, columns, entries, fields, kind, pdf, rows};
+use crate::limits::{BLOCK_BYTES, PRINTED_BLOCKS, PRINTED_PIECES};
 use crate::statblock::block::{Block, Printed, Unread};
 
 /// How many lines may stand between a name and the first label: art, a source, a role.
@@ -35,6 +35,13 @@ impl Outline {
 
 /// The file as plain lines, and where its blocks are among them.
 pub(super) fn outline(source: &Passage) -> Result<(Page, Vec<Outline>), Refusal> {
+    static OBSIDIAN: Pattern = Pattern::new(r"```statblock\r?\n[> ]*[a-z_]+:|\nstats: \[\d");
+    if OBSIDIAN.is_match(source.text()) {
+        return Err(Refusal::OtherFormat("the YAML of Obsidian's Fantasy Statblocks"));
+    }
+    if opens_too_many_blocks(source.text()) {
+        return Err(Refusal::TooManyBlocks);
+    }
     let mut page = markup::strip(source);
     if page.plain.pieces() > PRINTED_PIECES {
         return Err(Refusal::TooManyPieces);
@@ -48,12 +55,22 @@ pub(super) fn outline(source: &Passage) -> Result<(Page, Vec<Outline>), Refusal>
     Ok((page, outlines))
 }
 
+/// A block has at most one line of each of these kinds. Counting them is far quicker than finding the blocks.
+fn opens_too_many_blocks(source: &str) -> bool {
+    static ANCHORS: [Pattern; 3] = [
+        Pattern::new(r"(?i-u)(?:^|\n)[[:punct:] ]*(?:armou?r class|AC)[[:punct:] ]*\d"),
+        Pattern::new(r"(?i-u)(?:^|\n)[[:punct:] ]*(?:hit points|HP)[[:punct:] ]*\d"),
+        Pattern::new(r"(?i-u)(?:^|\n)[[:punct:] ]*str[[:punct:] ]*dex[[:punct:] ]*con"),
+    ];
+    ANCHORS.iter().any(|anchor| anchor.find_all(source).nth(PRINTED_BLOCKS).is_some())
+}
+
 fn text_at(page: &Page, index: usize) -> &str {
     page.lines.get(index).map_or("", |line| page.text(line))
 }
 
 /// The label that a line opens with. A trait may be called `Speed Burst` or `Immunity to Fear`.
-fn label_at(page: &Page, index: usize) -> Option<(Label, &str)> {
+pub(super) fn label_at(page: &Page, index: usize) -> Option<(Label, &str)> {
     let line = page.lines.get(index)?;
     let text = page.text(line);
     let (label, value) = labels::opening(text)?;
@@ -78,7 +95,7 @@ fn is_anchor(page: &Page, index: usize) -> bool {
 }
 
 /// Whether the line is a row that the books lack, such as `**Habitat** Swamp`. It is kept as a trait.
-fn is_aside(page: &Page, index: usize) -> bool {
+pub(super) fn is_aside(page: &Page, index: usize) -> bool {
     let named = |line: &Line| {
         let name = page.text(line).get(..line.lead).unwrap_or_default();
         line.bold && line.lead < line.range.len() && !abilities::is_row(name)
@@ -89,7 +106,7 @@ fn is_aside(page: &Page, index: usize) -> bool {
 fn outlines(page: &Page) -> Vec<Outline> {
     let mut outlines: Vec<Outline> = Vec::new();
     let mut index = 0;
-    while index < page.lines.len() {
+    while index < page.lines.len() && outlines.len() <= PRINTED_BLOCKS {
         if !is_anchor(page, index) {
             index += 1;
             continue;
@@ -132,9 +149,12 @@ fn header(page: &Page, floor: usize, anchor: usize) -> (Range<usize>, usize) {
             let next = (index..=index + STRAY_LINES).find(|index| !is_aside(page, *index)).filter(|next| *next > index);
             next.and_then(|next| label_at(page, next)).is_some_and(|(label, _)| !seen.contains(&label))
         };
+        let is_misspelt = || labels::misspelt(text).is_some();
         let is_prose = || {
             entries::section(text).is_some()
-                || (entries::name_length(page, line).is_some_and(|name| name < text.len()) && !fields_resume())
+                || (entries::name_length(page, line).is_some_and(|name| name < text.len())
+                    && !fields_resume()
+                    && !is_misspelt())
         };
         let next_block = || kind::is_kind(text) && is_anchor(page, index + 1);
         if index > anchor
@@ -151,7 +171,7 @@ fn header(page: &Page, floor: usize, anchor: usize) -> (Range<usize>, usize) {
             && ((!line.after_gap && !finished)
                 || !text.contains(char::is_lowercase) && text.contains(|digit: char| digit.is_ascii_digit()));
         let run_together = !finished && held.contains(&Label::Challenge);
-        if opening.is_some() || in_table || wrapped || run_together {
+        if opening.is_some() || in_table || wrapped || run_together || is_misspelt() {
             end = end.max(index + 1);
             for label in opening.into_iter().chain(held) {
                 seen.retain(|earlier| *earlier != label);
@@ -207,13 +227,7 @@ pub(super) fn block(page: &Page, outline: &Outline, next: Option<&Outline>) -> B
         block.unread.push(Unread::too_long(block.name.span.clone()));
         return block;
     };
-    let (mut header, mut asides) = (Passage::default(), Vec::new());
-    for (index, line) in outline.header.clone().zip(lines(outline.header.clone())) {
-        match is_aside(page, index) {
-            true => asides.push(line.clone()),
-            false => header.copy(&page.plain, line.range.start..line.range.end + 1),
-        }
-    }
+    let (header, asides) = rows::sort(page, outline.header.clone(), &mut block.unread);
     let mut fields = labels::split(&header);
     if fields.iter().all(|(label, _)| *label != Label::Challenge) {
         fields.extend(labels::split(&page.plain.slice(rating..first.range.end.min(rating + kind::LONGEST))));
