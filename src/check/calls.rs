@@ -52,7 +52,7 @@ impl Checker<'_> {
                 .label(name, "called here");
             self.errors.push(error.help("read a map or a list with `[]`, and multiply with `*`"));
         } else {
-            self.unknown_name(name, true);
+            self.unknown_name(name, true, None);
         }
         self.abandon(arguments, span)
     }

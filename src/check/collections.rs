@@ -3,7 +3,7 @@
 use super::coerce::fits;
 use super::gap::GAP;
 use super::{Checker, Clause, ExprId, ExprKind};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, wording};
 use crate::source::Span;
 use crate::syntax::ast;
 use crate::value::ops::{CollectionOp, Op};
@@ -175,8 +175,15 @@ impl Checker<'_> {
         result: fn(Type) -> Type,
         span: &Span,
     ) -> ExprId {
+        let is_word = matches!(index.kind, ast::ExprKind::Capitalised) || index.span.text().starts_with('"');
+        let list = wording::brief(collection.span.text(), 40);
         let collection = self.infer(collection, None);
         let (op, key, item) = match self.ty(collection) {
+            Type::List(_) if is_word => {
+                let error = Diagnostic::new("type_mismatch", "a list is read by position, not by name")
+                    .label(&index.span, "not a position");
+                return self.reject(error.help(format!("count from 0: the first item is `{list}[0]`")), span);
+            }
             Type::List(item) => (ops[0], Type::Int, item),
             Type::Map(key, item) => (ops[1], Type::clone(&key), item),
             ty => {

@@ -3,8 +3,9 @@
 //! A hint is the type expected, if one is known. It picks between cases of one name, and between a list and a set; it is
 //! the caller who insists on it.
 
-use super::{Binding, Checker, ExprId, ExprKind, LocalId, Role, Target, habits, library};
-use crate::diagnostic::Diagnostic;
+use super::names::Viewer;
+use super::{Binding, Checker, ExprId, ExprKind, LocalId, Program, Role, Target, habits, library};
+use crate::diagnostic::{Diagnostic, wording};
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind as Syntax};
 use crate::value::ops::Op;
@@ -81,12 +82,12 @@ impl Checker<'_> {
             }
             None => {
                 self.note_value_gap(name, hint);
-                self.unknown_name(name, false)
+                self.unknown_name(name, false, hint)
             }
         }
     }
 
-    pub(super) fn unknown_name(&mut self, name: &Span, called: bool) -> ExprId {
+    pub(super) fn unknown_name(&mut self, name: &Span, called: bool, hint: Option<&Type>) -> ExprId {
         let (viewer, text) = (self.viewer, name.text());
         self.report_unknown(name, |program, scope| {
             if let Some(rule) = program.names.any_rule(text) {
@@ -112,15 +113,15 @@ impl Checker<'_> {
                     error.help(format!("`{text}` is a function: call it as `{text}(...)`"))
                 }
                 _ => {
-                    let cases = program
-                        .types
-                        .all
-                        .iter()
-                        .flat_map(|named| named.case_names())
-                        .filter(|case| case.eq_ignore_ascii_case(text));
-                    error
-                        .help("declare it with `let` or `input`")
-                        .suggest(name, scope.names().chain(rules).chain(cases))
+                    let mut cases = program.types.all.iter().flat_map(|named| named.case_names());
+                    let case = cases.find(|case| case.eq_ignore_ascii_case(text));
+                    let entries = case.map(|case| entries_for(program, viewer, case, hint)).unwrap_or_default();
+                    match entries[..] {
+                        [] => error
+                            .help("declare it with `let` or `input`")
+                            .suggest(name, scope.names().chain(rules).chain(case)),
+                        _ => error.help(format!("did you mean {}?", wording::list(entries, "or"))),
+                    }
                 }
             }
         });
@@ -158,6 +159,19 @@ impl Checker<'_> {
         self.scope.leave(mark);
         self.node(ExprKind::Block(bindings, body), self.ty(body), span)
     }
+}
+
+/// Each `map[Case]` that gives a number, unless the case itself is what is expected.
+fn entries_for(program: &Program, viewer: Viewer, case: &str, hint: Option<&Type>) -> Vec<String> {
+    let has_case = |ty: &Type| program.types.named(ty.present()).is_some_and(|named| named.tag(case).is_some());
+    let gives_number = |name: &&str| {
+        let ty = program.names.rule(name, viewer).map(|rule| &program[rule].ty);
+        matches!(ty, Some(Type::Map(key, value)) if has_case(key) && value.is_number())
+    };
+    let maps = program.names.visible_rules(viewer).filter(|_| !hint.is_some_and(has_case)).filter(gives_number);
+    let mut entries: Vec<String> = maps.map(|map| format!("{map}[{case}]")).collect();
+    entries.sort();
+    entries
 }
 
 pub(super) fn literal_type(value: &Value) -> Type {

@@ -122,11 +122,27 @@ impl Checker<'_> {
     }
 
     fn extreme(&mut self, of_two: Number, of_list: Collection, arguments: &[ast::Expr], span: &Span) -> Application {
-        let (list, ty) = match arguments {
-            [_, _] => return self.numeric(of_two, arguments, None),
+        let operands: Vec<ExprId> = arguments.iter().map(|argument| self.infer(argument, None)).collect();
+        let has_dice =
+            |&operand: &ExprId| self.ty(operand) == Type::Dice || self.ty(operand).item() == Some(&Type::Dice);
+        if let Some(dice) = operands.iter().copied().find(has_dice) {
+            let end = if of_two == Number::Max { "highest" } else { "lowest" };
+            let help = match operands.len() == 1 && self.ty(dice) == Type::Dice {
+                true => format!("for the {end} total of dice, write `{end}(...)`"),
+                false => format!(
+                    "keeping the {end} of several rolls is not supported; compare their `avg`, `lowest` or `highest`"
+                ),
+            };
+            return (Op::Retype, vec![self.refuse(dice, "numbers", &help)], Type::Unknown);
+        }
+        let (list, ty) = match operands[..] {
+            [_, _] => {
+                let (operands, ty) = self.as_numbers(operands);
+                return (Op::Number(of_two), operands, ty);
+            }
             [list] => self.list_of(list, "a list of numbers", Type::is_number),
             _ => {
-                let (operands, ty) = self.numbers(arguments);
+                let (operands, ty) = self.as_numbers(operands);
                 (self.apply(Op::Build(0), operands, ty.clone().list(), span), ty)
             }
         };
@@ -134,6 +150,7 @@ impl Checker<'_> {
     }
 
     fn sum(&mut self, list: &ast::Expr, span: &Span) -> Application {
+        let list = self.infer(list, None);
         let (list, ty) = self.list_of(list, "a list of numbers or dice", |ty| ty.is_number() || *ty == Type::Dice);
         let zero = match ty {
             Type::Num => Value::Num(0.into()),
@@ -145,8 +162,7 @@ impl Checker<'_> {
     }
 
     /// A list or a set whose items `suit`, as a list, and the type of its items.
-    fn list_of(&mut self, list: &ast::Expr, wanted: &str, suit: fn(&Type) -> bool) -> (ExprId, Type) {
-        let list = self.infer(list, None);
+    fn list_of(&mut self, list: ExprId, wanted: &str, suit: fn(&Type) -> bool) -> (ExprId, Type) {
         match self.ty(list) {
             Type::List(item) if *item == Type::Never => (list, Type::Int),
             Type::List(item) | Type::Set(item) if suit(&item) => (self.as_list(list), Type::clone(&item)),
@@ -192,7 +208,7 @@ impl Checker<'_> {
                 self.refer(name, Target::Rule(rule));
                 self.node(ExprKind::Given(position), Type::Bool, span)
             }
-            None if is_global => self.unknown_name(name, false),
+            None if is_global => self.unknown_name(name, false, None),
             _ => {
                 let error =
                     Diagnostic::new("not_an_input", "`given` takes the name of an input").label(name, "not an input");

@@ -123,6 +123,9 @@ impl Checker<'_> {
             "==" | "!=" => "compare values of one type",
             "<" | "<=" | ">" | ">=" => "only numbers, and the plain cases of one enum, have an order",
             _ if either(|ty| *ty == Type::Bool) => "to count a truth, write `if x then 1 else 0`",
+            _ if either(|ty| matches!(ty, Type::Named(_))) => {
+                "arithmetic takes numbers: read one from a map with `map[Case]`, or with `value.field`"
+            }
             _ => "arithmetic takes numbers",
         };
         let error = Diagnostic::new("type_mismatch", format!("`{}` cannot be applied to `{a}` and `{b}`", at.text()));
@@ -167,13 +170,17 @@ impl Checker<'_> {
 
     /// Infers numbers, and widens them to one type.
     pub(super) fn numbers<'e>(&mut self, exprs: impl IntoIterator<Item = &'e ast::Expr>) -> (Vec<ExprId>, Type) {
-        let numbers: Vec<ExprId> = exprs.into_iter().map(|expr| self.number(expr)).collect();
+        let operands = exprs.into_iter().map(|expr| self.infer(expr, None)).collect();
+        self.as_numbers(operands)
+    }
+
+    pub(super) fn as_numbers(&mut self, operands: Vec<ExprId>) -> (Vec<ExprId>, Type) {
+        let numbers: Vec<ExprId> = operands.into_iter().map(|operand| self.as_number(operand)).collect();
         let ty = numbers.iter().try_fold(Type::Int, |ty, &number| join(&ty, &self.ty(number))).unwrap_or(Type::Unknown);
         (numbers.into_iter().map(|number| self.coerce(number, &ty)).collect(), ty)
     }
 
-    fn number(&mut self, expr: &ast::Expr) -> ExprId {
-        let number = self.infer(expr, None);
+    fn as_number(&mut self, number: ExprId) -> ExprId {
         match self.ty(number) {
             Type::Int | Type::Num | Type::Real | Type::Never => number,
             Type::Dice => {

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::output;
 use super::workspace::{Options, Workspace};
+use super::{output, report};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::sheet::{Expression, Instance};
 use crate::source::Source;
+use crate::syntax::token;
 use crate::value::{Dice, Value};
 
 const EXAMPLES: &str = "\
@@ -58,7 +59,11 @@ impl Calculation {
         };
         match value {
             Value::Dice(dice) => Ok(dice),
-            Value::Int(number) => Ok(Dice::flat(number)),
+            Value::Int(number) => {
+                let formula = &self.expression;
+                report::note(&format!("`{formula}` holds no dice; to add it to a roll, write `1d20 + {formula}`"));
+                Ok(Dice::flat(number))
+            }
             _ => Err(Diagnostic::new(
                 "type_mismatch",
                 format!("expected dice, found `{}`", expression.typed(&value).brief()),
@@ -70,7 +75,16 @@ impl Calculation {
     }
 
     fn evaluate(&self) -> Result<(Expression, Value)> {
+        let advise = |error| if self.expression.ends_with(".ron") { advise_the_order(error) } else { error };
+        self.evaluate_as_given().map_err(|error| error.map(advise))
+    }
+
+    fn evaluate_as_given(&self) -> Result<(Expression, Value)> {
         let (instance, source) = (self.instance()?, Source::new(SOURCE, &self.expression));
+        // No one comments a formula on a command line.
+        if let Some(comment) = token::scan(source.text()).find(token::Token::is_comment) {
+            report::no_division(&source.span(comment.range));
+        }
         let expression = match &instance {
             Some(instance) => Expression::new(Some(instance.sheet()), &source)?,
             None => Expression::new(None, &source).map_err(|error| error.map(advise_a_sheet))?,
@@ -104,6 +118,10 @@ fn formula(text: &str) -> Result<String, &'static str> {
 
 fn is_in_expression(error: &Error) -> bool {
     error.diagnostics().iter().all(|error| error.place().is_some_and(|span| span.source().name() == SOURCE))
+}
+
+fn advise_the_order(error: Diagnostic) -> Diagnostic {
+    error.help("the expression comes first, and then the data file")
 }
 
 fn advise_a_sheet(error: Diagnostic) -> Diagnostic {

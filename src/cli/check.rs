@@ -8,7 +8,6 @@ use super::watch::Watch;
 use super::workspace::{Options, Workspace};
 use super::{output, parallel, report};
 use crate::diagnostic::{Diagnostic, Errors, Result, wording};
-use crate::limits::REPORTED_ERRORS;
 use crate::project::{Analysis, Catalogue, Project};
 use crate::source::Source;
 use crate::{render, syntax};
@@ -97,12 +96,7 @@ impl Checker {
         let mut parts = Vec::new();
         for Found { file, .. } in files {
             let Some(source) = self.errors.take_new(file.read()) else { continue };
-            for comment in syntax::comments_like_division(&source).take(REPORTED_ERRORS) {
-                let text = comment.text().trim_end();
-                report::note(&format!(
-                    "{comment}: `{text}` is a comment; to divide and round down, write `floor(a / b)`"
-                ));
-            }
+            self.workspace.note_divisions(&source);
             let home = file
                 .path()
                 .and_then(Path::parent)

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::find::{self, Found};
 use super::output::{Output, TextOrJson};
-use super::workspace::{Loaded, Options, ProjectOptions, Workspace};
+use super::workspace::{Loaded, Options, Workspace};
 use super::{parallel, report};
 use crate::data::Node;
 use crate::diagnostic::{Diagnostic, Error, Errors, Result, wording};
@@ -130,12 +130,10 @@ impl Findings {
 impl<'a> Comparison<'a> {
     fn new(arguments: &'a Arguments) -> Result<Self> {
         let (options, near) = (&arguments.options, arguments.paths.first().map(PathBuf::as_path));
-        let project = ProjectOptions { root: options.project.root.clone(), with: Vec::new() };
-        let before = Workspace::new(&Options { set: Vec::new(), sheet: options.sheet.clone(), project }, near)?;
         let after = Workspace::new(options, near)?;
         // An error in a house rule is reported once, and not as the breaking of every file.
         let targets = after.extended_sheets()?;
-        Ok(Self { arguments, before, after, targets })
+        Ok(Self { arguments, before: after.unchanged(), after, targets })
     }
 
     /// A project that is only house rules is compared over the built-in data.

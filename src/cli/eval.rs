@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::find::File;
-use super::output::Output;
+use super::output::{self, Output};
 use super::parallel;
 use super::watch::Watch;
 use super::workspace::{Loaded, Options, Workspace};
@@ -17,6 +17,15 @@ Examples:
   rulec eval guard.ron --set level=9 --only hp,pb
   rulec eval data/monsters --format json -o monsters.jsonl
   rulec eval data/monsters --template html -o bestiary.html";
+
+const FLAGS_BY_EXTENSION: [(&str, &str); 6] = [
+    ("html", "--template html"),
+    ("htm", "--template html"),
+    ("md", "--template markdown"),
+    ("json", "--format json"),
+    ("jsonl", "--format json"),
+    ("ron", "--format ron"),
+];
 
 /// Derive and print everything that follows from data files
 #[derive(clap::Args)]
@@ -95,6 +104,9 @@ fn run_once(arguments: &Arguments) -> Result<()> {
     let templates: Vec<File> = sources.map(|source| File::Disk(source.name().into())).collect();
     workspace
         .refuse_overwriting(arguments.output.as_deref(), files.iter().map(|found| &found.file).chain(&templates))?;
+    if template.is_none() && arguments.format == Format::Text {
+        output::note_plain_text(arguments.output.as_deref(), &FLAGS_BY_EXTENSION);
+    }
     output.finish()
 }
 

@@ -47,7 +47,14 @@ fn depth(text: &str) -> Result<usize, &'static str> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let loaded = Workspace::new(&arguments.options, Some(&arguments.file))?.load_one(&arguments.file)?;
+    let advise_the_order = |error: Diagnostic| match error.code() {
+        "missing_file" if arguments.name.ends_with(".ron") => {
+            error.help("the data file comes first, and then the name")
+        }
+        _ => error,
+    };
+    let workspace = Workspace::new(&arguments.options, Some(&arguments.file))?;
+    let loaded = workspace.load_one(&arguments.file).map_err(|error| error.map(advise_the_order))?;
     let name = argument("name", &arguments.name);
     // The text marks a change that lies deeper than it shows, so it needs every step.
     let depth = arguments.depth.filter(|_| matches!(arguments.format, TextOrJson::Json)).unwrap_or(usize::MAX);

@@ -29,9 +29,12 @@ mod workspace;
 
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 
 use crate::diagnostic::Result;
+use crate::project::Project;
+use crate::render;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -96,12 +99,25 @@ impl Command {
     }
 }
 
+/// Adds a tip where `--format` is given the name of a built-in template.
+fn point_to_templates(mut wrong_call: clap::Error) -> clap::Error {
+    let told = |kind| wrong_call.get(kind).map(ToString::to_string).unwrap_or_default();
+    let name = told(ContextKind::InvalidValue);
+    if told(ContextKind::InvalidArg).starts_with("--format")
+        && render::named_template(&Project::built_in(), &name).is_ok()
+    {
+        let tip = format!("that is a template: write `rulec eval --template {name}`");
+        wrong_call.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    wrong_call
+}
+
 /// The body of the `rulec` binary. It is no part of the library's interface.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
     let outcome = match Arguments::try_parse() {
         Ok(arguments) => arguments.command.run(),
-        Err(wrong_call) if wrong_call.use_stderr() => wrong_call.exit(),
+        Err(wrong_call) if wrong_call.use_stderr() => point_to_templates(wrong_call).exit(),
         Err(help) => help.print().map_err(|error| output::unwritable("the output", &error)),
     };
     match outcome {

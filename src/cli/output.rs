@@ -82,6 +82,14 @@ impl Output {
     }
 }
 
+/// For a run that writes plain text to `path`. `flags` has each extension that promises another form, with the flag for that.
+pub(super) fn note_plain_text(path: Option<&Path>, flags: &[(&str, &str)]) {
+    let Some((path, end)) = path.zip(path.and_then(Path::extension)) else { return };
+    if let Some((_, flag)) = flags.iter().find(|(extension, _)| end.eq_ignore_ascii_case(extension)) {
+        report::note(&format!("`{}` gets plain text; for what its name says, add `{flag}`", path.display()));
+    }
+}
+
 fn sink(path: &Path) -> io::Result<Sink> {
     // A device or a pipe must be written to, not replaced.
     let existing = path.metadata().ok();

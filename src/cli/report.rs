@@ -6,6 +6,7 @@ use miette::{GraphicalReportHandler, GraphicalTheme};
 
 use crate::diagnostic::{Diagnostic, Error, wording};
 use crate::limits::COUNTED_ERRORS;
+use crate::source::Span;
 
 /// Whether a stream goes to a terminal that obeys escapes.
 pub(super) fn is_screen(stream: &impl IsTerminal) -> bool {
@@ -47,6 +48,11 @@ pub(super) fn diagnostic(diagnostic: &Diagnostic) {
 
 pub(super) fn note(text: &str) {
     line(&format!("note: {}", wording::harmless(text)));
+}
+
+pub(super) fn no_division(comment: &Span) {
+    let text = comment.text().trim_end();
+    note(&format!("{comment}: `{text}` is a comment; to divide and round down, write `floor(a / b)`"));
 }
 
 pub(super) fn line(text: &str) {

@@ -1,8 +1,10 @@
 //! Reads a path such as `strikes[0].damage` or `edges.Might` against a sheet's types.
 
-use super::{Node, Reader};
+use std::ops::Range;
+
+use super::{Node, Reader, node};
 use crate::check::{Program, Role, RuleId};
-use crate::diagnostic::{Diagnostic, Errors, Result};
+use crate::diagnostic::{Diagnostic, Errors, Result, wording};
 use crate::source::Span;
 use crate::value::mistakes::unknown_field;
 use crate::value::{Declared, Kind, Part, Type};
@@ -53,6 +55,11 @@ pub(crate) fn split(path: &Span) -> Result<(Span, Vec<Span>)> {
     while at < end {
         let (stop, next) = match source.text().as_bytes()[at] {
             b'.' => until(at + 1, &['.', '[']).map_or((end, end), |stop| (stop, stop)),
+            b'[' if let Some((key, length)) = quoted_key(&source.text()[at..end]) => {
+                steps.push(source.span(at + key.start..at + key.end));
+                at += length;
+                continue;
+            }
             b'[' if let Some(stop) = until(at + 1, &[']']) => (stop, stop + 1),
             _ => {
                 return Err(Diagnostic::new("bad_path", "this is not a path")
@@ -67,13 +74,54 @@ pub(crate) fn split(path: &Span) -> Result<(Span, Vec<Span>)> {
     Ok((name, steps))
 }
 
+/// For text that starts like `["a]b"]`: what lies between the quotes, and the length with the brackets.
+fn quoted_key(text: &str) -> Option<(Range<usize>, usize)> {
+    let inside = text.strip_prefix('[')?.trim_start_matches(' ').strip_prefix('"')?;
+    let mut is_escaped = false;
+    let length = inside.find(|character| {
+        let closes = character == '"' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        closes
+    })?;
+    let rest = inside[length + 1..].trim_start_matches(' ').strip_prefix(']')?;
+    let start = text.len() - inside.len();
+    Some((start..start + length, text.len() - rest.len()))
+}
+
+/// A key in square brackets, and in quotes too if [`split`] needs them.
+pub(crate) fn bracketed(key: &str) -> String {
+    let is_plain = key.trim() == key && !key.contains([']', '"', '=']) && !key.contains(wording::is_control);
+    if is_plain { format!("[{key}]") } else { format!("[{key:?}]") }
+}
+
+/// Where the path ends in `PATH=VALUE`: at the first `=` that is in no quoted key.
+pub(crate) fn equals_sign(setting: &str) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += setting[at..].find(['=', '['])?;
+        if setting[at..].starts_with('=') {
+            return Some(at);
+        }
+        at += quoted_key(&setting[at..]).map_or(1, |(_, length)| length);
+    }
+}
+
+/// A step as a map's key. In quotes, it has RON's escapes.
+fn key_node(step: &Span) -> Result<Node> {
+    let (source, Range { start, end }) = (step.source(), step.range());
+    if source.text()[..start].ends_with('"') && source.text()[end..].starts_with('"') {
+        return node::parse_setting(&source.span(start - 1..end + 1));
+    }
+    Ok(Node::unquoted(step))
+}
+
 fn descend<Root>(program: &Program, mut path: Path<Root>, steps: &[Span]) -> Result<Path<Root>> {
     for step in steps {
         let Declared { ty, domain } = &path.declared;
         let (part, declared) = match (ty.present(), program.types.named(ty.present())) {
             (Type::Map(key, value), _) => {
                 let mut errors = Errors::default();
-                let key = Reader::new(&program.types, &mut errors).value(&Node::unquoted(step), key, &domain.key());
+                let key = Reader::new(&program.types, &mut errors).value(&key_node(step)?, key, &domain.key());
                 (
                     Part::Key(errors.or(key)?.unwrap_or_default()),
                     Declared { ty: Type::clone(value), domain: domain.item() },

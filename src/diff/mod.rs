@@ -10,6 +10,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use crate::data::path::bracketed;
 use crate::sheet::Results;
 use crate::value::{Contents, Num, Type, Typed, Value};
 pub(crate) use report::Report;
@@ -67,7 +68,7 @@ pub(crate) fn changes(before: &Results<'_>, after: &Results<'_>, causes: &[&str]
 
 fn compare(path: &str, output: &str, sides: [Option<Typed<'_>>; 2], changes: &mut Vec<Change>) {
     let mut item = |key: &dyn std::fmt::Display, sides| {
-        compare(&format!("{path}[{key}]"), &format!("{output}[]"), sides, changes);
+        compare(&(path.to_owned() + &bracketed(&key.to_string())), &format!("{output}[]"), sides, changes);
     };
     match sides.map(|side| side.filter(|side| has_parts(side.ty)).and_then(Typed::contents)) {
         [Some(Contents::Fields(before)), Some(Contents::Fields(after))] => {

@@ -69,7 +69,7 @@ impl<'a> Resolver<'a> {
                 Some(name) if name.chars().all(|letter| letter.is_alphanumeric() || letter == '_') => {
                     format!(".{name}")
                 }
-                _ => format!("[{key}]"),
+                _ => path::bracketed(&key.to_string()),
             };
             value = value.get_item(&key).unwrap_or_default();
         }

@@ -26,6 +26,9 @@ impl Stop<'_> {
             };
             return error.help(help).fix(&span, ours);
         }
+        if let Some(help) = self.override_of_a_part() {
+            return error.help(help);
+        }
         let help = self.habit().or_else(|| self.naming()).unwrap_or_else(|| self.general());
         match self.before.last().map(|last| self.source.span(last.range.clone())) {
             Some(last) if help == COMMA => {
@@ -77,6 +80,21 @@ impl Stop<'_> {
             _ => return None,
         };
         Some((self.span.clone(), ours.to_owned()))
+    }
+
+    /// For `override edges.Might = ...` and `override edges[Might] = ...`.
+    fn override_of_a_part(&self) -> Option<String> {
+        let (name, part) = (self.word(-1), self.word(1));
+        let is_part = self.word(-2) == "override" && matches!(self.word(0), "." | "[");
+        let how = match (name.starts_with(char::is_uppercase), part.starts_with(char::is_lowercase)) {
+            _ if !is_part => return None,
+            (true, _) => format!("to change a row, give it again in `extend {name} from \"rows.ron\"`"),
+            (_, true) => "to change one field, build the record again from the fields of `base`".to_owned(),
+            _ => format!(
+                "to change one entry of a map, write `override {name} = {{ key: if key == {part} then base[key] + 1 else base[key] for key in base }}`"
+            ),
+        };
+        Some(format!("an override replaces a whole value; {how}"))
     }
 
     fn habit(&self) -> Option<&'static str> {
@@ -136,7 +154,10 @@ impl Stop<'_> {
             (_, "⌊" | "⌈") => "round down with `floor(x)`, and up with `ceil(x)`",
             (_, word) if after_value && is_die(word) => DICE,
             (_, word) if kind == Some(Kind::Number) && self.wants_value() => {
-                if word.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['d', 'D']) {
+                let letters = word.to_lowercase().replace(|c: char| c.is_ascii_digit(), "");
+                if ["dk", "dkh", "dkl", "dd", "ddh", "ddl"].contains(&&*letters) {
+                    "keeping the highest or the lowest dice of a roll is not supported: dice are only added and subtracted"
+                } else if letters.starts_with('d') {
                     "dice are a count and faces, as in `2d6` or `1d100`, with nothing after them"
                 } else {
                     "write numbers as `12` or `0.5`, dice as `2d6`, and multiply with `*`"

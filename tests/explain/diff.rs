@@ -129,3 +129,18 @@ fn a_folder_of_house_rules_is_compared_over_the_built_in_data() {
     let of_pb: Vec<&Value> = changes.iter().filter(|change| change["path"] == "pb").collect();
     assert!(of_pb.len() == 330 && of_pb.iter().all(|change| change["change"] == 1));
 }
+
+#[test]
+fn a_path_that_is_printed_can_be_read_whatever_its_key_holds() {
+    let rules =
+        "input n: Int = 1\ninput prices: Map<Text, Int>\noutput costs = { key: n * prices[key] for key in prices }";
+    let folder = Folder::sheet(rules, r#"prices: {"a]b": 1, "c\"]\\": 2, "d=e": 3, "f\n": 4, "g.h": 5}"#);
+    let changes = folder.json_lines("diff s.ron --set n=2");
+    assert_eq!(changes.len(), 5);
+    for (change, cost) in changes.iter().zip(1..) {
+        let explained = folder.json(&format!("explain s.ron {}", change["path"].as_str().unwrap()));
+        assert_eq!(explained["value"], cost);
+        assert_eq!(folder.json(&format!("explain s.ron {}", explained["name"].as_str().unwrap()))["value"], cost);
+    }
+    assert_eq!(folder.json(r#"explain s.ron costs["d=e"] --set prices["d=e"]=9"#)["value"], 9);
+}

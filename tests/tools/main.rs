@@ -4,6 +4,7 @@
 
 #![cfg(feature = "cli")]
 
+mod advice;
 mod calls;
 mod dice;
 mod graph;

@@ -27,7 +27,7 @@ impl Axis {
     /// Values of the wrong type are refused here. One outside the domain fails only its own rows.
     pub(super) fn new(sheet: &Sheet, text: &str) -> Result<Self> {
         let source = Source::new("--vary", text);
-        let equals = text.split_once('=').map(|(path, _)| path.len());
+        let equals = path::equals_sign(text);
         let written = trimmed(&source.span(0..equals.unwrap_or(text.len())));
         let mut axis =
             Self { path: path::to_input(sheet.program(), sheet.name(), &written)?, written, runs: Vec::new() };

@@ -51,6 +51,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (target, types) = (arguments.output.as_deref(), &instance.sheet().program().types);
     workspace.refuse_overwriting(target, &instance.source().map(|source| File::Disk(source.name().into())))?;
 
+    if matches!(arguments.format, Format::Text) {
+        let flags = [("csv", "--format csv"), ("json", "--format json"), ("jsonl", "--format json")];
+        super::output::note_plain_text(target, &flags);
+    }
     let mut writer = Writer::new(Output::to(target)?, arguments.format, types, &sweep.columns)?;
     let (progress, mut failed, mut first_failed) =
         (Progress::new(wording::counted(sweep.rows, "row"), sweep.rows), 0, None);

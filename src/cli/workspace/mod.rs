@@ -1,5 +1,6 @@
 //! What every command that evaluates shares: the project, its house rules, its compiled sheets, and `--set`.
 
+mod comments;
 mod house_rules;
 mod overwriting;
 
@@ -46,6 +47,8 @@ pub(super) struct Workspace {
     options: Options,
     home: Project,
     house_rules: Vec<(File, Source)>,
+    /// The text of each file whose comments have been looked at.
+    noted: Arc<Cache<String, ()>>,
     roots: Cache<PathBuf, Option<PathBuf>>,
     sheets: Cache<(Option<PathBuf>, String), Result<Arc<Compiled>>>,
 }
@@ -95,9 +98,22 @@ impl Workspace {
             options: options.clone(),
             home,
             house_rules,
+            noted: Arc::new(Cache(Mutex::default())),
             roots: Cache(Mutex::default()),
             sheets: Cache(Mutex::default()),
         })
+    }
+
+    /// The same project, without `--with` and `--set`.
+    pub(super) fn unchanged(&self) -> Self {
+        Self {
+            options: Options { set: Vec::new(), ..self.options.clone() },
+            home: self.home.clone(),
+            house_rules: Vec::new(),
+            noted: self.noted.clone(),
+            roots: Cache(Mutex::default()),
+            sheets: Cache(Mutex::default()),
+        }
     }
 
     /// The data files that arguments name. A folder gives all that are under it.
@@ -151,7 +167,7 @@ impl Workspace {
     pub(super) fn apply_settings(&self, mut instance: Instance) -> Result<Instance> {
         let mut errors = Errors::default();
         for text in &self.options.set {
-            let (source, equals) = (Source::new("--set", text), text.find('=').unwrap_or(0));
+            let (source, equals) = (Source::new("--set", text), data::path::equals_sign(text).unwrap_or(0));
             errors.take(instance.set_text(&source.span(0..equals), &source.span(equals + 1..text.len())));
         }
         errors.or(instance)
@@ -185,12 +201,10 @@ impl Workspace {
             .filter(|root| Some(&**root) != self.home.files().folder());
         let compile = || {
             let project = self.with_house_rules(root.as_ref().map_or_else(|| Ok(self.home.clone()), Project::open)?);
-            Ok(Arc::new(Compiled {
-                sheet: project.sheet_named_at(name)?,
-                project,
-                evaluator: OnceLock::new(),
-                template: OnceLock::new(),
-            }))
+            let sheet = project.sheet_named_at(name)?;
+            let rules = sheet.identity().sources.iter().filter(|source| !source.name().ends_with(".ron"));
+            rules.for_each(|source| self.note_divisions(source));
+            Ok(Arc::new(Compiled { sheet, project, evaluator: OnceLock::new(), template: OnceLock::new() }))
         };
         match self.sheets.get((root.clone(), name.text().to_owned()), compile) {
             // The error that is kept points at the first file to give this name, and each other file needs its own.
