@@ -12,6 +12,7 @@ use crate::diagnostic::wording;
 pub(crate) const SCREEN_COLUMNS: usize = 100;
 /// A wider cell pushes its own row along, and no other.
 const CELL_COLUMNS: usize = 40;
+const PIECE_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Style {
@@ -111,16 +112,22 @@ pub(crate) fn wrap(lines: &[impl AsRef<str>], columns: usize, indent: usize) -> 
     wrapped
 }
 
-/// Text ready for a terminal, or without `colour`, for a file.
-pub(crate) fn finish(text: &str, colour: bool) -> String {
-    let mut finished = String::with_capacity(text.len());
-    for character in text.replace("\r\n", "\n").chars() {
-        match character {
-            ' '..='~' | '\n' | '\t' => finished.push(character),
-            _ if let Some(escape) = escape(character) => finished.push_str(if colour { escape } else { "" }),
-            _ if wording::is_control(character) => finished.extend(character.escape_default()),
-            _ => finished.push(character),
+/// Text ready for a terminal, or without `colour`, for a file. It comes in pieces, so that a huge one is never held twice.
+pub(crate) fn finish(text: &str, colour: bool) -> impl Iterator<Item = String> {
+    let mut characters = text.chars().peekable();
+    std::iter::from_fn(move || {
+        let mut finished = String::new();
+        while finished.len() < PIECE_BYTES
+            && let Some(character) = characters.next()
+        {
+            match character {
+                '\r' if characters.peek() == Some(&'\n') => {}
+                ' '..='~' | '\n' | '\t' => finished.push(character),
+                _ if let Some(escape) = escape(character) => finished.push_str(if colour { escape } else { "" }),
+                _ if wording::is_control(character) => finished.extend(character.escape_default()),
+                _ => finished.push(character),
+            }
         }
-    }
-    finished
+        (!finished.is_empty()).then_some(finished)
+    })
 }

@@ -50,7 +50,7 @@ impl Output {
 
     /// Writes text for people, which may hold the marks of [`style`] and anything that a user typed.
     pub(super) fn styled(&mut self, text: &str) -> Result<()> {
-        self.exact(&style::finish(text, self.colour))
+        style::finish(text, self.colour).try_for_each(|piece| self.exact(&piece))
     }
 
     /// Writes text in a format that has done its own escaping.

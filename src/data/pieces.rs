@@ -175,6 +175,10 @@ impl Pieces<'_> {
 /// `None` if one has fields and the other bare values.
 fn joined(earlier: Shape, later: Shape) -> Option<Shape> {
     fn append<T>(mut earlier: Vec<T>, later: Vec<T>) -> Vec<T> {
+        // Doubling would leave hundreds of megabytes idle in the longest lists.
+        if earlier.len() + later.len() > earlier.capacity() {
+            earlier.reserve_exact(later.len() + earlier.len() / 8);
+        }
         earlier.extend(later);
         earlier
     }

@@ -1,7 +1,7 @@
 //! Turns of phrase that messages share, and the care that users' text needs inside them.
 
 use std::borrow::Cow;
-use std::fmt::Display;
+use std::fmt::{self, Display, Write};
 
 use crate::limits::NAME_BYTES;
 
@@ -18,6 +18,17 @@ pub(crate) fn harmless(text: &str) -> Cow<'_, str> {
     let mut spelt = String::with_capacity(text.len());
     text.chars().for_each(|c| if is_control(c) { spelt.extend(c.escape_default()) } else { spelt.push(c) });
     spelt.into()
+}
+
+/// [`harmless`], for a value that may be too large to copy.
+pub(crate) fn harmless_display(value: impl Display) -> impl Display {
+    struct Spelling<'a, 'b>(&'a mut fmt::Formatter<'b>);
+    impl Write for Spelling<'_, '_> {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            text.split_inclusive(is_control).try_for_each(|piece| self.0.write_str(&harmless(piece)))
+        }
+    }
+    fmt::from_fn(move |f| write!(Spelling(f), "{value}"))
 }
 
 /// [`harmless`], and cut to about `bytes`.

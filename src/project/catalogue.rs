@@ -13,6 +13,13 @@ pub(crate) struct Catalogue<'a> {
     pub(crate) errors: Errors,
 }
 
+/// A catalogue in a form that its project can keep.
+#[derive(Debug)]
+pub(super) struct Headers {
+    files: Vec<(String, Source, Option<Header>)>,
+    errors: Errors,
+}
+
 #[derive(Clone)]
 pub(crate) struct RulesFile<'a> {
     pub(crate) home: &'a Files,
@@ -50,6 +57,16 @@ impl<'a> RulesFile<'a> {
 
 impl<'a> Catalogue<'a> {
     pub(crate) fn new(home: &'a Files) -> Self {
+        let Some(kept) = &home.headers else { return Self::read(home) };
+        let Headers { files, errors } = kept.get_or_init(|| {
+            let Self { files, errors, .. } = Self::read(home);
+            Headers { files: files.into_iter().map(|file| (file.path, file.source, file.header)).collect(), errors }
+        });
+        let files = files.iter().cloned().map(|(path, source, header)| RulesFile { home, path, source, header });
+        Self { home, files: files.collect(), errors: errors.clone() }
+    }
+
+    fn read(home: &'a Files) -> Self {
         let (mut files, mut errors, mut bytes) = (Vec::new(), Errors::default(), 0);
         for path in home.list("rules", false).into_iter().filter(|path| path.to_ascii_lowercase().ends_with(".rules")) {
             if errors.is_full() {

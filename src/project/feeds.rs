@@ -34,6 +34,9 @@ impl<'a> Feeds<'a> {
     pub(super) fn fill(mut self, program: &mut Program, errors: &mut Errors) -> Vec<Source> {
         let mut room = Room::default();
         for index in 0..program.feeds.len() {
+            if self.allowance.verdict().is_err() {
+                break;
+            }
             let filling = match &program.feeds[index] {
                 Feed { fills: Fills::Table(_), name, .. } => self.tables.remove(name.text()),
                 feed => self.filling(feed, errors),

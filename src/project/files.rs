@@ -6,9 +6,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use include_dir::{Dir, include_dir};
 
+use super::catalogue::Headers;
 use crate::diagnostic::{Diagnostic, file_too_large};
 use crate::limits::FILE_BYTES;
 use crate::source::Source;
@@ -24,6 +26,8 @@ pub(crate) struct Files {
     pub(super) base: Base,
     /// Read in place of the base's files.
     pub(super) memory: BTreeMap<String, Source>,
+    /// If present, `rules/` is gone through once, and not for each sheet.
+    pub(super) headers: Option<Arc<OnceLock<Headers>>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -39,13 +43,18 @@ pub(super) enum Base {
 }
 
 impl Files {
-    pub(crate) const BUILT_IN: &'static Self = &Self { base: Base::BuiltIn, memory: BTreeMap::new() };
+    pub(crate) const BUILT_IN: &'static Self = &Self { base: Base::BuiltIn, memory: BTreeMap::new(), headers: None };
 
     /// All that a project holds.
     pub(crate) const FOLDERS: [&'static str; 3] = ["rules", "data", "expected"];
 
     pub(crate) fn is_built_in(&self) -> bool {
         matches!(self.base, Base::BuiltIn)
+    }
+
+    pub(super) fn insert(&mut self, path: String, source: Source) {
+        self.memory.insert(path, source);
+        self.headers = None;
     }
 
     /// The folder, as the user named it.

@@ -85,6 +85,11 @@ impl Project {
         Self::of(Files::BUILT_IN.clone())
     }
 
+    /// For one run over many sheets, in which the files are taken not to change.
+    pub(crate) fn open_for_one_run(folder: impl AsRef<Path>) -> Result<Self> {
+        Self::open(folder).map(|project| Self::of(Files { headers: Some(Default::default()), ..project.files }))
+    }
+
     fn of(files: Files) -> Self {
         Self { files, house_rules: Vec::new() }
     }
@@ -94,7 +99,7 @@ impl Project {
     pub fn with_source(mut self, path: &str, text: impl Into<String>) -> Self {
         let path = files::join("", path).unwrap_or_else(|_| path.to_owned());
         let source = Source::new(self.files.name(&path), text);
-        self.files.memory.insert(path, source);
+        self.files.insert(path, source);
         self
     }
 
@@ -154,7 +159,7 @@ impl Project {
             (Some(_), true) => {}
             (Some(_), false) => {
                 project.files.base = if self.files.is_built_in() { Base::Nothing } else { project.files.base };
-                project.files.memory.insert(path, source.clone());
+                project.files.insert(path, source.clone());
             }
             (None, true) => project = project.with_house_rule(&format!("../{path}")),
             (None, false) => project = project.with_loose_house_rule(source.clone(), None),

@@ -160,7 +160,7 @@ fn is_tagged(_: &str, character: char, after: &str) -> bool {
 
 /// A spreadsheet runs a cell that opens like a formula, unless an apostrophe comes first. Some cut at `;` or a tab.
 pub(crate) fn csv_text(text: &str) -> String {
-    let text = style::finish(text, false);
+    let text = String::from_iter(style::finish(text, false));
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
     let text = if is_formula { format!("'{text}") } else { text };
     if text.contains([',', ';', '"', '\n', '\t']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }

@@ -17,6 +17,8 @@ pub(crate) use find::{named_template, text_template};
 pub(crate) use subject::{Subject, validate};
 pub(crate) use template::Template;
 
+use std::fmt::Write;
+
 use crate::diagnostic::{Diagnostic, Result, wording};
 use crate::sheet::Results;
 use crate::style::{self, Style};
@@ -40,7 +42,8 @@ pub(crate) fn ron(results: &Results<'_>) -> String {
 pub(crate) fn plain_list(results: &Results<'_>) -> String {
     results.with_named(|named| {
         let width = named.iter().map(|(name, _)| style::width(name)).max().unwrap_or(0).min(NAME_COLUMNS);
-        let line = |(name, value): (&str, Typed<'_>)| {
+        let mut list = String::new();
+        for (name, value) in named {
             let lines = match value.contents() {
                 Some(Contents::Items(items))
                     if items.first().is_some_and(|item| matches!(item.contents(), Some(Contents::Fields(_)))) =>
@@ -49,10 +52,12 @@ pub(crate) fn plain_list(results: &Results<'_>) -> String {
                 }
                 _ => vec![value],
             };
-            let lines: Vec<String> =
-                lines.iter().map(|line| wording::harmless(&line.to_string()).into_owned()).collect();
-            format!("{}  {}\n", Style::Bold.apply(&style::pad(name, width)), lines.join(&format!("\n{:width$}  ", "")))
-        };
-        named.into_iter().map(line).collect()
+            let mut margin = Style::Bold.apply(&style::pad(name, width));
+            for line in lines {
+                _ = writeln!(list, "{margin}  {}", wording::harmless_display(line));
+                margin = " ".repeat(width);
+            }
+        }
+        list
     })
 }

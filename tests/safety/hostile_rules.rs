@@ -221,6 +221,7 @@ fn chains_of_files() {
     sheets.run(&format!("rulec calc x --sheet S{count}")).gives(count);
     let circle = Pack::new("use \"a.rules\"").file("rules/a.rules", "use \"b.rules\"");
     circle.file("rules/b.rules", "use \"a.rules\" let x = 1").x().gives(1);
-    let unused = chain("let a# = 1").run("rulec check");
-    assert!(unused.succeeds().starts_with("no errors"));
+    for apart in ["let a# = 1", "sheet T# let a = 1"] {
+        assert!(chain(apart).run("rulec check").succeeds().starts_with("no errors"));
+    }
 }

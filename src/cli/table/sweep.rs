@@ -139,7 +139,7 @@ fn count_rows(axes: &[Axis]) -> Result<usize, Diagnostic> {
     let rows = axes.iter().map(Axis::count).fold(1, u128::saturating_mul);
     usize::try_from(rows).ok().filter(|&rows| rows <= TABLE_ROWS).ok_or_else(|| {
         let counts: Vec<String> = axes.iter().map(|axis| grouped(axis.count())).collect();
-        let message = format!("a table of {} rows is past the limit of {}", counts.join(" × "), grouped(TABLE_ROWS));
+        let message = format!("a table of {} is past the limit of {} rows", counts.join(" × "), grouped(TABLE_ROWS));
         Diagnostic::new("limit", message).help("vary fewer inputs, or over shorter ranges")
     })
 }
