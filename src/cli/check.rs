@@ -1,6 +1,6 @@
 //! `rulec check`: compiles the rules and evaluates the data, reporting every error.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::find::{self, Found};
@@ -93,7 +93,7 @@ impl Checker {
     }
 
     fn rules(&mut self, files: &[Found]) {
-        let mut parts = Vec::new();
+        let (mut projects, mut parts) = (BTreeMap::new(), BTreeMap::<_, Vec<Source>>::new());
         for Found { file, .. } in files {
             let Some(source) = self.errors.take_new(file.read()) else { continue };
             self.workspace.note_divisions(&source);
@@ -102,20 +102,23 @@ impl Checker {
                 .and_then(Path::parent)
                 .and_then(find::root_above)
                 .filter(|root| Some(&**root) != self.project.files().folder());
-            let project = home.and_then(|root| Project::open(root).ok()).unwrap_or_else(|| self.project.clone());
+            let project = projects.entry(home.clone()).or_insert_with_key(|home| {
+                home.as_ref()
+                    .and_then(|root| Project::open_for_one_run(root).ok())
+                    .unwrap_or_else(|| self.project.clone())
+            });
             match syntax::parse_header(&source) {
                 Some(header) => self.record(project.analyse_file(&source, &header)),
-                None => parts.push((project, source)),
+                None => parts.entry(home).or_default().push(source),
             }
         }
-        parts.iter().for_each(|(project, source)| self.part(project, source));
+        parts.iter().for_each(|(home, parts)| self.parts(&projects[home], parts));
     }
 
     /// A file without a header means something only in the sheets that use it.
-    fn part(&mut self, project: &Project, part: &Source) {
-        let name = identity(part.name());
-        self.sheets_reading(project, HashSet::from([name.clone()]));
-        if !self.sources.contains(&name) {
+    fn parts(&mut self, project: &Project, parts: &[Source]) {
+        self.sheets_reading(project, parts.iter().map(|part| identity(part.name())).collect());
+        for part in parts.iter().filter(|part| !self.sources.contains(&identity(part.name()))) {
             let mut errors = Errors::default();
             syntax::parse_file(part, &mut errors);
             if self.errors.take_new(errors.or(())).is_some() {

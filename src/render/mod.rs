@@ -22,7 +22,7 @@ use std::fmt::Write;
 use crate::diagnostic::{Diagnostic, Result, wording};
 use crate::sheet::Results;
 use crate::style::{self, Style};
-use crate::value::{self, Contents, Typed};
+use crate::value::{self, Contents};
 
 /// A longer name pushes its own value along, and no other.
 const NAME_COLUMNS: usize = 32;

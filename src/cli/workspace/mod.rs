@@ -90,7 +90,7 @@ impl Workspace {
             .clone()
             .or_else(|| folder.and_then(find::root_above))
             .or_else(|| find::root_above(Path::new(".")));
-        let home = root.map_or_else(|| Ok(Project::built_in()), Project::open)?;
+        let home = root.map_or_else(|| Ok(Project::built_in()), Project::open_for_one_run)?;
         let house_rule =
             |path: &PathBuf| find::file(&home, path, "rules").and_then(|file| Ok((file.clone(), file.read()?)));
         let house_rules = options.project.with.iter().map(house_rule).collect::<Result<_>>()?;
@@ -200,7 +200,8 @@ impl Workspace {
             })
             .filter(|root| Some(&**root) != self.home.files().folder());
         let compile = || {
-            let project = self.with_house_rules(root.as_ref().map_or_else(|| Ok(self.home.clone()), Project::open)?);
+            let project =
+                self.with_house_rules(root.as_ref().map_or_else(|| Ok(self.home.clone()), Project::open_for_one_run)?);
             let sheet = project.sheet_named_at(name)?;
             let rules = sheet.identity().sources.iter().filter(|source| !source.name().ends_with(".ron"));
             rules.for_each(|source| self.note_divisions(source));
