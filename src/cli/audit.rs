@@ -81,9 +81,10 @@ impl Blocks {
         errors: &mut Errors,
         mut visit: impl FnMut(&Report<'_>) -> Result<()>,
     ) -> Result<()> {
-        let sheet =
-            |usual| workspace.sheet(self.sheet.as_deref().unwrap_or(usual)).map(|compiled| compiled.sheet.clone());
-        let auditor = Auditor::new(sheet("Creature")?, sheet("Creature51")?)?;
+        let sheet = |usual: &str| {
+            workspace.sheet(self.sheet.as_deref().unwrap_or(usual)).map(|compiled| compiled.sheet.clone())
+        };
+        let auditor = Auditor::new(sheet)?;
         workspace.refuse_idle_house_rules()?;
         for path in &self.files {
             let Some(source) = errors.take(read(path)) else { continue };

@@ -1,4 +1,4 @@
-//! Reads a path such as `strikes[0].damage` or `edges.Might` against a sheet's types.
+//! Reads a path such as `list[0].field` or `map.Key` against a sheet's types.
 
 use std::ops::Range;
 

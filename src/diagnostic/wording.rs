@@ -67,7 +67,7 @@ pub(crate) fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'
     let allowed = (plain.chars().count() / 3).clamp(1, 4);
     let distance = |candidate: &str| {
         let other = folded(candidate);
-        // `Strength` for `Str` is far by spelling, and near by meaning.
+        // `Maximum` for `Max` is far by spelling, and near by meaning.
         let shortened = plain.len().min(other.len()) >= 3 && (plain.starts_with(&other) || other.starts_with(&plain));
         let near = plain.len().abs_diff(other.len()) <= 2 * allowed && plain.len() + other.len() <= 128;
         let edits =

@@ -160,7 +160,7 @@ pub struct Output<T> {
 }
 
 impl Sheet {
-    /// Resolves an input, or a path into one such as `abilities.Dex`. Fails if there is none, or if `T` cannot carry it.
+    /// Resolves an input, or a path into one such as `map.Key`. Fails if there is none, or if `T` cannot carry it.
     pub fn input<T: Scalar>(&self, path: &str) -> Result<Input<T>> {
         let written = argument("input", path);
         let path = path::to_input(self.program(), self.name(), &written)?;
@@ -185,7 +185,7 @@ impl<T: Scalar> Input<T> {
 }
 
 impl Evaluator {
-    /// Resolves one of its results, or a path into one such as `skill_bonuses.Stealth`. Fails if there is none, or if `T` cannot carry it.
+    /// Resolves one of its results, or a path into one such as `list[0].field`. Fails if there is none, or if `T` cannot carry it.
     pub fn output<T: Scalar>(&self, path: &str) -> Result<Output<T>> {
         let (written, plan) = (argument("output", path), self.plan.clone());
         let Path { root, parts, declared } = path::to_value(self.sheet.program(), self.sheet.name(), &written)?;

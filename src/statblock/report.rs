@@ -35,9 +35,9 @@ pub(crate) struct Report<'a> {
 }
 
 impl Auditor {
-    /// Takes the sheets for the layouts of 2024 and of 2014.
-    pub(crate) fn new(modern: Sheet, classic: Sheet) -> Result<Self> {
-        Ok(Auditor { modern: Rules::new(modern)?, classic: Rules::new(classic)? })
+    /// `sheet` is given the name of the usual sheet for a layout, and gives the one to use.
+    pub(crate) fn new(sheet: impl Fn(&str) -> Result<Sheet>) -> Result<Self> {
+        Ok(Auditor { modern: Rules::new(sheet("Creature")?)?, classic: Rules::new(sheet("Creature51")?)? })
     }
 
     /// Hands `visit` the report on each block of a file, in order, until it fails.

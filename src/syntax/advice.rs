@@ -82,7 +82,7 @@ impl Stop<'_> {
         Some((self.span.clone(), ours.to_owned()))
     }
 
-    /// For `override edges.Might = ...` and `override edges[Might] = ...`.
+    /// For `override map.Key = ...` and `override map[Key] = ...`.
     fn override_of_a_part(&self) -> Option<String> {
         let (name, part) = (self.word(-1), self.word(1));
         let is_part = self.word(-2) == "override" && matches!(self.word(0), "." | "[");

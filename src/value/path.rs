@@ -1,4 +1,4 @@
-//! Steps into a value, as in `strikes[0].damage` or `edges.Might`.
+//! Steps into a value, as in `list[0].field` or `map.Key`.
 
 use super::Value;
 

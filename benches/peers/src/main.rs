@@ -31,6 +31,8 @@ impl Contender {
 struct Row {
     name: String,
     nanoseconds: f64,
+    /// To the first three contenders, as timed in the same build. A machine's speed may drift between the two.
+    ratios: [f64; 3],
     checksum: i64,
 }
 
@@ -51,28 +53,26 @@ fn main() -> Result<()> {
         }
         rows.extend(theirs);
     }
-    let (plain, checksum) = (rows[0].nanoseconds, rows[0].checksum);
-    rows.sort_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
-    println!(
-        "| {:<42} | ns a block | x plain Rust | checksum |\n|{:-<44}|-----------:|-------------:|---------:|",
-        "Implementation", ""
-    );
-    for row in &rows {
+    rows.sort_by(|a, b| a.ratios[0].total_cmp(&b.ratios[0]));
+    println!("| {:<42} | ns a block | x plain Rust | x rulec singly | x rulec batch | checksum |", "Implementation");
+    println!("|{:-<44}|-----------:|-------------:|---------------:|--------------:|---------:|", "");
+    for Row { name, nanoseconds, ratios: [plain, singly, batch], checksum } in &rows {
         println!(
-            "| {:<42} | {:>10.1} | {:>12.2} | {:>8} |",
-            row.name,
-            row.nanoseconds,
-            row.nanoseconds / plain,
-            row.checksum
+            "| {name:<42} | {nanoseconds:>10.1} | {plain:>12.2} | {singly:>14.2} | {batch:>13.2} | {checksum:>8} |"
         );
     }
-    if rows.iter().all(|row| row.checksum == checksum) { Ok(()) } else { Err("the checksums differ".into()) }
+    if rows.iter().all(|row| row.checksum == rows[0].checksum) { Ok(()) } else { Err("the checksums differ".into()) }
 }
 
 fn measure(contenders: &mut [Contender], blocks: usize) -> Result<Vec<Row>> {
     let mut rows: Vec<Row> = contenders
         .iter()
-        .map(|contender| Row { name: contender.name.to_owned(), nanoseconds: f64::INFINITY, checksum: 0 })
+        .map(|contender| Row {
+            name: contender.name.to_owned(),
+            nanoseconds: f64::INFINITY,
+            ratios: [0.0; 3],
+            checksum: 0,
+        })
         .collect();
     for _ in 0..SAMPLES {
         for (contender, row) in contenders.iter_mut().zip(&mut rows) {
@@ -83,14 +83,18 @@ fn measure(contenders: &mut [Contender], blocks: usize) -> Result<Vec<Row>> {
             row.nanoseconds = row.nanoseconds.min(start.elapsed().as_nanos() as f64 / blocks as f64);
         }
     }
+    let yardsticks = [0, 1, 2].map(|row| rows[row].nanoseconds);
+    rows.iter_mut().for_each(|row| row.ratios = yardsticks.map(|yardstick| row.nanoseconds / yardstick));
     Ok(rows)
 }
 
 fn parse(line: &str) -> Option<Row> {
     let cells: Vec<&str> = line.split('|').map(str::trim).collect();
+    let number = |cell: usize| cells.get(cell)?.parse::<f64>().ok();
     Some(Row {
         name: (*cells.get(1)?).to_owned(),
-        nanoseconds: cells.get(2)?.parse().ok()?,
-        checksum: cells.get(4)?.parse().ok()?,
+        nanoseconds: number(2)?,
+        ratios: [number(3)?, number(4)?, number(5)?],
+        checksum: cells.get(6)?.parse().ok()?,
     })
 }

@@ -10,7 +10,7 @@ static SHEETS: LazyLock<[Sheet; 2]> =
     LazyLock::new(|| ["Creature", "Creature51"].map(|name| Project::built_in().sheet(name).expect("it is shipped")));
 
 thread_local! {
-    static AUDITOR: Auditor = Auditor::new(SHEETS[0].clone(), SHEETS[1].clone()).expect("the shipped sheets serve");
+    static AUDITOR: Auditor = Auditor::new(|name| Project::built_in().sheet(name)).expect("the shipped sheets serve");
 }
 
 /// Gives every diagnostic, and panics if an imported file does not load.
