@@ -117,7 +117,7 @@ impl Lock<'_> {
             let error =
                 Diagnostic::new("stale_erratum", format!("{} is now derived as printed", describe(subject, steps)))
                     .label(&erratum.span, "no longer differs");
-            self.errors.push(error.help(format!("replace the erratum with `{}`", nodes[0].span.text())));
+            self.stale.push(error.help(format!("replace the erratum with `{}`", nodes[0].span.text())));
         } else if recorded == *derived.value {
             self.errata += 1;
         } else {

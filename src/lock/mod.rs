@@ -92,6 +92,8 @@ struct Lock<'a> {
     errors: Errors,
     /// The first mismatch of each formula, and how many others it has.
     mismatches: Vec<(Span, Diagnostic, usize)>,
+    /// The errata that no longer differ.
+    stale: Errors,
 }
 
 impl<'a> Lock<'a> {
@@ -105,6 +107,7 @@ impl<'a> Lock<'a> {
             errata: 0,
             errors: Errors::default(),
             mismatches: Vec::new(),
+            stale: Errors::default(),
         }
     }
 
@@ -123,6 +126,10 @@ impl<'a> Lock<'a> {
     }
 
     fn finish(mut self) -> LockReport {
+        // A wrong formula meets some misprints by chance, and advice to strike those out would mislead.
+        if self.mismatches.is_empty() {
+            self.errors.take(self.stale.or(()));
+        }
         for (_, error, others) in self.mismatches {
             let help = "mend the formula or the data; if the book is wrong, record `Erratum(printed: ..., derived: ..., reason: \"...\")`";
             self.errors.push(error.help(if others == 0 {

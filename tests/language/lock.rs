@@ -82,3 +82,11 @@ fn an_edited_formula_counts_at_once_and_breaks_the_lock() {
     assert_eq!(project.run("calc ac guard.ron").text(), "17");
     project.run("lock").fails(&["mismatch"], &["printed 1, but derived 2", "floor((score - 8) / 2)"]);
 }
+
+#[test]
+fn a_stale_erratum_waits_until_the_mismatches_are_mended() {
+    let printed = r#"vigor: Erratum(printed: 37, derived: 36, reason: "?"), defence: 8"#;
+    let project = lantern_with(&format!(r#"(file: "odo.ron", printed: ({printed}))"#));
+    project.run("lock").fails(&["mismatch"], &["`defence`"]);
+    assert_eq!(counts(&project, "lock"), (1, json!({"checked": 2, "errata": 0, "failed": 2})));
+}
