@@ -56,14 +56,15 @@ fn every_path_agrees_with_the_oracle() {
         let program = generate(seed, if seed % 32 == 0 { 80 } else { 8 });
         match differential(&program, &mut tally) {
             Ok(Ok(())) => {}
-            Ok(Err(_)) if program.has_slips => refused += 1,
+            // Once in a great while, a literal of nested maps is too large to compile.
+            Ok(Err(error)) if program.has_slips || error.diagnostics()[0].code() == "limit" => refused += 1,
             Ok(Err(error)) => panic!("seed {seed} is well typed, yet refused: {error}\n{}", listing(&program)),
             Err(_) => panic!("seed {seed} shows a fault. Cut down:\n{}", smallest_report(program)),
         }
     }
     let Tally { cases, abandoned, answered, optimised, in_lanes, on_32_bits, errors, forms } = &tally;
     println!(
-        "{} programs ({refused} more refused for their slips), {cases} cases ({abandoned} more too long)",
+        "{} programs ({refused} more refused for their slips or size), {cases} cases ({abandoned} more too long)",
         count - refused
     );
     println!(
