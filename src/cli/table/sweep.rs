@@ -139,7 +139,8 @@ fn count_rows(axes: &[Axis]) -> Result<usize, Diagnostic> {
     let rows = axes.iter().map(Axis::count).fold(1, u128::saturating_mul);
     usize::try_from(rows).ok().filter(|&rows| rows <= TABLE_ROWS).ok_or_else(|| {
         let counts: Vec<String> = axes.iter().map(|axis| grouped(axis.count())).collect();
-        let message = format!("a table of {} is past the limit of {} rows", counts.join(" × "), grouped(TABLE_ROWS));
+        let message =
+            format!("{} rows are past the limit of {} rows for a table", counts.join(" × "), grouped(TABLE_ROWS));
         Diagnostic::new("limit", message).help("vary fewer inputs, or over shorter ranges")
     })
 }
