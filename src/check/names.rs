@@ -3,6 +3,7 @@
 //! Invariant: a file never sees what a later sheet or a house rule adds, so adding a name cannot change an earlier formula.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::RuleId;
 use crate::value::TypeId;
@@ -26,7 +27,8 @@ impl Viewer {
 pub(super) struct Names {
     rules: HashMap<String, Vec<(RuleId, Viewer)>>,
     types: HashMap<String, (TypeId, usize)>,
-    cases: HashMap<String, Vec<(TypeId, usize)>>,
+    /// Shared with copies of the program, since every row of every table is here.
+    cases: Arc<HashMap<String, Vec<(TypeId, usize)>>>,
 }
 
 impl Names {
@@ -63,7 +65,8 @@ impl Names {
     }
 
     pub(super) fn add_case(&mut self, name: &str, id: TypeId, owner: Viewer) {
-        self.cases.entry(name.to_owned()).or_default().push((id, owner.rank));
+        let cases = Arc::make_mut(&mut self.cases);
+        cases.entry(name.to_owned()).or_insert_with(|| Vec::with_capacity(1)).push((id, owner.rank));
     }
 }
 

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Index;
+use std::sync::Arc;
 
 use super::names::Names;
 use crate::source::Span;
@@ -162,7 +163,7 @@ pub(crate) struct Feed {
     /// Its place in [`Program::data`]. A table has a column there for each field.
     pub(crate) data: usize,
     /// Once it is filled, the layer and the place of each row or key. Any other constant is under `none`.
-    pub(crate) rows: BTreeMap<Value, (usize, Span)>,
+    pub(crate) rows: Arc<BTreeMap<Value, (usize, Span)>>,
 }
 
 #[derive(Clone, Debug)]

@@ -111,7 +111,7 @@ pub(crate) fn fill(program: &mut Program, index: usize, filling: &Filling, room:
     };
     *room = reader.room;
     program.data[feed.data..].iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
-    program.feeds[index].rows = places;
+    program.feeds[index].rows = places.into();
 }
 
 fn columns(reader: &mut Reader<'_>, table: &Named, feed: &Feed, filling: &Filling, places: &mut Places) -> Vec<Value> {

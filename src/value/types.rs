@@ -110,9 +110,10 @@ pub(crate) struct Named {
     pub(crate) fields: Fields,
     /// How many levels a value of this type has.
     pub(crate) depth: usize,
-    cases: Vec<Case>,
+    /// Shared, as `tags` is: a table may have a million rows, and each added expression copies its program.
+    cases: Arc<Vec<Case>>,
     plain: bool,
-    tags: HashMap<String, u32>,
+    tags: Arc<HashMap<String, u32>>,
     spellings: Spellings,
 }
 
@@ -188,17 +189,17 @@ impl Named {
             doc,
             fields,
             depth: 0,
-            cases: Vec::new(),
+            cases: Arc::default(),
             plain,
-            tags: HashMap::new(),
+            tags: Arc::default(),
             spellings: Spellings::default(),
         }
     }
 
     pub(crate) fn push_case(&mut self, case: Case) {
         self.plain &= case.payload.is_empty();
-        self.tags.insert(case.name.clone(), self.cases.len() as u32);
-        self.cases.push(case);
+        Arc::make_mut(&mut self.tags).insert(case.name.clone(), self.cases.len() as u32);
+        Arc::make_mut(&mut self.cases).push(case);
     }
 
     pub(crate) fn cases(&self) -> &[Case] {

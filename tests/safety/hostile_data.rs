@@ -118,6 +118,15 @@ fn large_tables_are_ordinary() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "needs --release")]
+fn a_full_table_of_the_shortest_rows() {
+    let names = (0..).map(|number: u32| format!("{}{:x}:(),", char::from(b'A' + (number % 26) as u8), number / 26));
+    let rows: String = names.take(900_000).collect();
+    let pack = Pack::new("table T {} from \"t.ron\" let x = count(T)");
+    pack.file("data/t.ron", format!("{{{rows}}}")).x().gives(900_000);
+}
+
+#[test]
 fn a_failure_is_traced_through_large_data() {
     let rules = "input m: Map<Int, Int> let total = sum([m[k] for k in m])";
     let pack = Pack::new(&format!("{rules} {}", numbered(200, "require total < # else \"past #\"\n")));
