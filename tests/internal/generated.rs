@@ -50,22 +50,23 @@ fn smallest_report(program: Generated) -> String {
 #[test]
 fn every_path_agrees_with_the_oracle() {
     let (first, count) = (setting("RULEC_SEED", 0), setting("RULEC_PROGRAMS", 400));
-    let (mut tally, mut refused) = (Tally::default(), 0);
+    let (mut tally, mut refused, mut too_large) = (Tally::default(), 0, 0);
     for seed in first..first + count {
         // Now and then a batch fills its lanes and goes on to a second group.
         let program = generate(seed, if seed % 32 == 0 { 80 } else { 8 });
         match differential(&program, &mut tally) {
             Ok(Ok(())) => {}
-            // Once in a great while, a literal of nested maps is too large to compile.
-            Ok(Err(error)) if program.has_slips || error.diagnostics()[0].code() == "limit" => refused += 1,
+            Ok(Err(_)) if program.has_slips => refused += 1,
+            // Once in a great while, a literal of nested maps is too large to compile. A quick run may have none.
+            Ok(Err(error)) if error.diagnostics()[0].code() == "limit" && too_large < count / 10_000 => too_large += 1,
             Ok(Err(error)) => panic!("seed {seed} is well typed, yet refused: {error}\n{}", listing(&program)),
             Err(_) => panic!("seed {seed} shows a fault. Cut down:\n{}", smallest_report(program)),
         }
     }
     let Tally { cases, abandoned, answered, optimised, in_lanes, on_32_bits, errors, forms } = &tally;
     println!(
-        "{} programs ({refused} more refused for their slips or size), {cases} cases ({abandoned} more too long)",
-        count - refused
+        "{} programs ({refused} more refused for slips, {too_large} for size), {cases} cases ({abandoned} more too long)",
+        count - refused - too_large
     );
     println!(
         "{answered} requests have values: {optimised} on the optimised tape, {in_lanes} in lanes ({on_32_bits} tapes on 32 bits). Errors: {errors:?}"
