@@ -32,61 +32,20 @@
     deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::disallowed_methods)
 )]
 
-// The pipeline, in order. Each stage imports only from the groups above it.
-mod limits;
-mod source;
+// The layers, in order. Each imports only from those above it.
+mod language;
 
-mod diagnostic;
+mod tools;
 
-mod value;
-
-mod syntax;
-
-mod check;
-
-mod graph;
-
-mod tape;
-
-mod data;
-
-mod sheet;
-
-#[allow(clippy::disallowed_methods, reason = "it loads a project from its folder")]
-mod project;
+mod fronts;
 
 #[cfg(feature = "cli")]
-mod style;
-
-#[cfg(feature = "cli")]
-mod diff;
-#[cfg(feature = "cli")]
-mod explain;
-mod lock;
-#[cfg(feature = "cli")]
-mod odds;
-
-#[cfg(feature = "cli")]
-mod render;
-
-#[cfg(feature = "cli")]
-mod statblock;
-
-#[cfg(feature = "lsp")]
-#[allow(clippy::disallowed_methods, reason = "it reads the editor's folders")]
-mod lsp;
-
-#[cfg(feature = "cli")]
-#[allow(clippy::disallowed_methods, reason = "it reads and writes the user's files")]
-mod cli;
-
-#[cfg(feature = "cli")]
-pub use cli::run_command_line;
-pub use diagnostic::{Diagnostic, Error, Location, Result};
-pub use lock::LockReport;
-pub use project::Project;
-pub use sheet::{Batch, BatchResults, Evaluator, Input, Instance, Output, Results, Scalar, Sheet};
-pub use value::{Dice, DiceGroup, Roller};
+pub use fronts::cli::run_command_line;
+pub use language::diagnostic::{Diagnostic, Error, Location, Result};
+pub use language::project::Project;
+pub use language::sheet::{Batch, BatchResults, Evaluator, Input, Instance, Output, Results, Scalar, Sheet};
+pub use language::value::{Dice, DiceGroup, Roller};
+pub use tools::lock::LockReport;
 
 #[cfg(fuzzing)]
 #[path = "../tests/fuzz/targets/entry.rs"]

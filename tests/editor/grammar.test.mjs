@@ -36,7 +36,7 @@ test("every character of the shipped rules has a scope, and none is left open", 
 });
 
 test("every keyword of the language is one", () => {
-  const keywords = read("src/syntax/grammar.pest").match(/^keyword\s*=[^}]*/m)[0].match(/(?<=")[a-z]+(?=")/g);
+  const keywords = read("src/language/syntax/grammar.pest").match(/^keyword\s*=[^}]*/m)[0].match(/(?<=")[a-z]+(?=")/g);
   assert.ok(keywords.includes("override"));
   for (const keyword of keywords) {
     assert.match(tokenise(keyword).pieces[0][1], /^(keyword|storage|constant\.language)/, keyword);

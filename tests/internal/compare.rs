@@ -3,10 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::oracle::{Failure, Forms, Oracle, TOO_LONG, Value};
-use crate::check::Module;
-use crate::diagnostic::{Errors, Result};
-use crate::source::Source;
-use crate::{Diagnostic, Evaluator, Instance, Project, Results, Sheet, data};
+use crate::Diagnostic;
+use crate::Evaluator;
+use crate::Instance;
+use crate::Project;
+use crate::Results;
+use crate::Sheet;
+use crate::language::check::Module;
+use crate::language::data;
+use crate::language::diagnostic::{Errors, Result};
+use crate::language::source::Source;
 
 /// What has been compared, so that a test can show that it was not idle.
 #[derive(Default)]
@@ -40,7 +46,7 @@ struct Expected {
 
 impl Subject {
     pub(super) fn new(project: &Project, sheet: &str) -> Result<Self> {
-        let analysis = project.analyse(&crate::sheet::argument("sheet", sheet))?;
+        let analysis = project.analyse(&crate::language::sheet::argument("sheet", sheet))?;
         Ok(Self { modules: analysis.modules.clone(), sheet: analysis.into_sheet()? })
     }
 
@@ -146,9 +152,9 @@ impl Request<'_> {
         }
     }
 
-    fn agree(&self, path: &str, (instance, expected): Row<'_>, found: Result<Vec<crate::value::Value>>) {
+    fn agree(&self, path: &str, (instance, expected): Row<'_>, found: Result<Vec<crate::language::value::Value>>) {
         let program = self.sheet.program();
-        let import = |(value, name): (&crate::value::Value, &String)| {
+        let import = |(value, name): (&crate::language::value::Value, &String)| {
             Value::import(value, &program[program.find(name).unwrap()].ty, &program.types)
         };
         let found: Result<Vec<Value>> = found.map(|values| values.iter().zip(self.names).map(import).collect());

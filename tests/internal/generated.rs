@@ -8,9 +8,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::compare::{Subject, Tally};
 use super::generator::{Generated, HOUSE_RULE, Random, SHEET, generate};
 use super::shrink::shrink;
-use crate::check::library::FUNCTIONS;
-use crate::diagnostic::Result;
-use crate::{Project, Results};
+use crate::Project;
+use crate::Results;
+use crate::language::check::library::FUNCTIONS;
+use crate::language::diagnostic::Result;
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().expect("a whole number"))

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::compare::{Subject, Tally};
 use super::oracle::{Forms, Value};
 use crate::Project;
-use crate::check::Role;
+use crate::language::check::Role;
 
 const BESTIARY: [&str; 2] = ["data/archetypes", "data/monsters"];
 const BESTIARY_51: [&str; 2] = ["data/srd51/archetypes", "data/srd51/monsters"];
@@ -64,11 +64,13 @@ fn the_d20_rules_agree_with_the_oracle() {
         let (function, mut forms) = (program.find(name).unwrap(), Forms::new());
         let parameters = &program[function].parameters;
         for number in (0..=45).filter(|_| program[function].role == Role::Function) {
-            let argument = |parameter: &crate::check::Parameter| {
+            let argument = |parameter: &crate::language::check::Parameter| {
                 let ty = &program[parameter.local].ty;
                 let value = match program.types.plain_cases(ty) {
-                    Some(cases) => crate::value::Value::Case(number % cases as u32),
-                    None if *ty == crate::value::Type::Int => crate::value::Value::Int(number.into()),
+                    Some(cases) => crate::language::value::Value::Case(number % cases as u32),
+                    None if *ty == crate::language::value::Type::Int => {
+                        crate::language::value::Value::Int(number.into())
+                    }
                     None => return None,
                 };
                 parameter.domain.breach(&value).is_none().then(|| (Value::import(&value, ty, &program.types), value))
@@ -110,7 +112,7 @@ fn asking_for_ac_runs_only_its_rules_and_the_requires() {
     let sheet = project.with_house_rule("traps.rules").sheet("Creature").unwrap();
     let instance = sheet.instance_from_ron(&guard()).unwrap();
     let mut evaluator = sheet.evaluator(["ac"]).unwrap();
-    assert_eq!(evaluator.on_optimised_tape(&instance).unwrap().0.values(), [crate::value::Value::Int(16)]);
+    assert_eq!(evaluator.on_optimised_tape(&instance).unwrap().0.values(), [crate::language::value::Value::Int(16)]);
     assert!(sheet.evaluate(&instance).is_err());
     let unrated = sheet.instance_from_ron(&guard().replace("1/8", "1/7")).unwrap();
     assert_eq!(evaluator.evaluate(&unrated).unwrap_err().diagnostics()[0].code(), "requirement");

@@ -2,14 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
 
 use crate::folder::repository;
-
-fn source_under(folder: &Path) -> String {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.map(|path| if path.is_dir() { source_under(&path) } else { fs::read_to_string(path).unwrap() }).collect()
-}
 
 /// The text in quotes that each call of `function` starts with.
 fn first_arguments<'a>(source: &'a str, function: &str) -> Vec<&'a str> {
@@ -24,12 +18,9 @@ fn row_names(page: &str) -> BTreeSet<&str> {
 
 #[test]
 fn the_page_of_diagnostics_lists_every_code() {
-    let source = source_under(&repository("src"));
-    let mut codes: BTreeSet<&str> =
-        ["Diagnostic::new", " say", "cycle_error"].iter().flat_map(|maker| first_arguments(&source, maker)).collect();
-    // These are chosen before the diagnostic is made.
-    let chosen = ["ambiguous_operators", "chained_comparison", "unwritable_file"];
-    codes.extend(chosen.into_iter().filter(|code| source.contains(&format!("\"{code}\""))));
+    let source = fs::read_to_string(repository("src/language/diagnostic/code.rs")).unwrap();
+    let shown = source.split_once("codes! {\n    //").unwrap().1.split_once("// Never shown").unwrap().0;
+    let codes: BTreeSet<&str> = shown.lines().filter_map(|line| line.split('"').nth(1)).collect();
     let page = fs::read_to_string(repository("docs/diagnostics.md")).unwrap();
     let odd: Vec<&str> = codes.symmetric_difference(&row_names(&page)).copied().collect();
     assert!(odd.is_empty(), "only one of src/ and docs/diagnostics.md has {odd:?}");
@@ -37,7 +28,7 @@ fn the_page_of_diagnostics_lists_every_code() {
 
 #[test]
 fn the_reference_lists_every_library_function() {
-    let library = fs::read_to_string(repository("src/check/library.rs")).unwrap();
+    let library = fs::read_to_string(repository("src/language/check/library.rs")).unwrap();
     let page = fs::read_to_string(repository("docs/language.md")).unwrap();
     let listed = row_names(page.split_once("## The library").unwrap().1);
     assert_eq!(listed, first_arguments(&library, " function").into_iter().collect());

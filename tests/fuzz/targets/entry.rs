@@ -2,9 +2,11 @@
 
 use std::sync::LazyLock;
 
-use crate::source::Source;
-use crate::statblock::{Auditor, Page};
-use crate::{Error, Project, Sheet};
+use crate::Error;
+use crate::Project;
+use crate::Sheet;
+use crate::language::source::Source;
+use crate::tools::statblock::{Auditor, Page};
 
 static SHEETS: LazyLock<[Sheet; 2]> =
     LazyLock::new(|| ["Creature", "Creature51"].map(|name| Project::built_in().sheet(name).expect("it is shipped")));

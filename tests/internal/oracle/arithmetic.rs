@@ -5,8 +5,8 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use super::value::{Value, exact};
-use crate::syntax::ast::TypeName;
-use crate::value::{Bounds, Type};
+use crate::language::syntax::ast::TypeName;
+use crate::language::value::{Bounds, Type};
 
 /// A value, or the code of an error.
 pub(super) type Worked<T = Value> = Result<T, &'static str>;

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use super::arithmetic::{self, Worked, agree, conform, is_within, widen};
 use super::{Definition, Evaluation, Failure, Outcome, TOO_LONG, Value, library};
-use crate::check::Module;
-use crate::source::Span;
-use crate::syntax::ast::{Binding, Clause, Expr, ExprKind, Item, Operator, Pattern, PatternKind, TypeName};
-use crate::value::{self as engine, Type, Types};
+use crate::language::check::Module;
+use crate::language::source::Span;
+use crate::language::syntax::ast::{Binding, Clause, Expr, ExprKind, Item, Operator, Pattern, PatternKind, TypeName};
+use crate::language::value::{self as engine, Type, Types};
 
 const STEPS: usize = 50_000;
 const OPERATORS: [&str; 17] =
@@ -225,7 +225,7 @@ impl<'a> Evaluation<'_, 'a> {
             let values = values.collect::<Outcome<_>>()?;
             return Ok(("call", self.apply(&function, values)?));
         }
-        let name = crate::check::library::find(name).unwrap().name;
+        let name = crate::language::check::library::find(name).unwrap().name;
         let values = match name {
             "given" => return Ok((name, Value::Bool(self.given(arguments[0].span.text()).is_some()))),
             "count" | "first" => vec![self.collection(&arguments[0], scope)?],

@@ -15,11 +15,11 @@ use std::rc::Rc;
 use expression::Scope;
 pub(crate) use value::Value;
 
-use crate::check::{ExprKind, Module, Program, Role};
-use crate::source::Span;
-use crate::syntax::ast::{Expr, Formula, Item, Keyword, TypeName};
-use crate::value::Type;
-use crate::value::ops::{CollectionOp, Op};
+use crate::language::check::{ExprKind, Module, Program, Role};
+use crate::language::source::Span;
+use crate::language::syntax::ast::{Expr, Formula, Item, Keyword, TypeName};
+use crate::language::value::Type;
+use crate::language::value::ops::{CollectionOp, Op};
 
 /// The code of an evaluation that the oracle has abandoned, since it does not count steps as the engine does.
 pub(crate) const TOO_LONG: &str = "too long for the oracle";

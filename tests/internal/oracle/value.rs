@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use dashu_ratio::RBig;
 
-use crate::value::{self as engine, Kind, Type, TypeId, Types};
+use crate::language::value::{self as engine, Kind, Type, TypeId, Types};
 
 /// `==` is stricter than the language's: it tells `1` from `1.0`, and `1d4 + 1d6` from `1d6 + 1d4`.
 #[derive(Clone, Debug, PartialEq)]

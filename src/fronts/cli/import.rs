@@ -1,0 +1,88 @@
+//! `rulec import`: turns printed stat blocks into data files of primitives.
+//!
+//! Every file is drafted, and every target checked, before the first is written.
+
+use std::path::{Path, PathBuf};
+
+use super::audit::{Blocks, Tally};
+use super::find::File;
+use super::output::{self, Output};
+use super::report;
+use crate::language::diagnostic::{Code, Diagnostic, Errors, Result, wording};
+use crate::tools::statblock::FileNames;
+
+const EXAMPLES: &str = "\
+Examples:
+  rulec import bestiary.md -o data/homebrew
+  rulec import monsters.json -o data/homebrew --force";
+
+/// Turn printed 5e stat blocks into data files, one a creature
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    blocks: Blocks,
+    /// The folder to write to, which is made if need be
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Replace files that exist
+    #[arg(long)]
+    force: bool,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let workspace = arguments.blocks.workspace()?;
+    let (mut errors, mut tally, mut names) = (Errors::default(), Tally::default(), FileNames::default());
+    let (mut drafts, mut left_out) = (Vec::new(), Errors::default());
+    arguments.blocks.audit(&workspace, &mut errors, |block| {
+        tally.show(block, false);
+        if let Some(text) = left_out.take(block.to_ron()) {
+            block.warnings().for_each(|warning| report::note(&warning));
+            drafts.push((arguments.output.join(names.next(block.name())), text));
+        }
+        Ok(())
+    })?;
+    // A later run with the missing file would find these in its way, so write nothing yet.
+    errors.or(())?;
+    let inputs: Vec<_> = arguments.blocks.files.iter().cloned().map(File::Disk).collect();
+    let mut obstacles = Errors::default();
+    for (path, _) in drafts.iter().filter(|(path, _)| path.symlink_metadata().is_ok()) {
+        obstacles
+            .take(workspace.refuse_overwriting(Some(path), &inputs).and_then(|()| may_replace(path, arguments.force)));
+    }
+    obstacles.or(())?;
+    write(&arguments.output, &drafts)?;
+    let files = wording::counted(drafts.len(), "file");
+    output::print(&format!("{}\n{files} written to `{}`\n", tally.counts, arguments.output.display()))?;
+    left_out.or(())
+}
+
+fn may_replace(path: &Path, force: bool) -> Result<()> {
+    let help = match (path.is_file(), force) {
+        (true, true) => return Ok(()),
+        (true, false) => "pass `--force` to replace it, or name another folder",
+        (false, _) => "it is not a plain file: move it, or name another folder",
+    };
+    Err(Diagnostic::new(Code::AlreadyExists, format!("`{}` exists, so nothing was written", path.display()))
+        .help(help)
+        .into())
+}
+
+fn write(folder: &Path, drafts: &[(PathBuf, String)]) -> Result<()> {
+    if !drafts.is_empty() {
+        std::fs::create_dir_all(folder).map_err(|error| output::unwritable(&folder.display().to_string(), &error))?;
+    }
+    for (written, (path, text)) in drafts.iter().enumerate() {
+        write_one(path, text).inspect_err(|_| {
+            let all = wording::counted(drafts.len(), "file");
+            report::note(&format!("{written} of {all} written; the others are as they were"));
+        })?;
+    }
+    Ok(())
+}
+
+fn write_one(path: &Path, text: &str) -> Result<()> {
+    let mut file = Output::to(Some(path))?;
+    file.exact(text)?;
+    file.finish()
+}

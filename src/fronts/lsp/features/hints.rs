@@ -1,0 +1,38 @@
+//! Inlay hints: after each declaration, its value for the sample.
+
+use lsp_types::{InlayHint, InlayHintLabel, InlayHintParams, InlayHintTooltip};
+
+use crate::fronts::lsp::workspace::{Kind, Workspace};
+use crate::language::check::{Role, RuleId};
+
+pub(crate) fn inlay_hints(workspace: &Workspace, params: InlayHintParams) -> Option<Vec<InlayHint>> {
+    Some(hints(workspace, &params).unwrap_or_default())
+}
+
+fn hints(workspace: &Workspace, params: &InlayHintParams) -> Option<Vec<InlayHint>> {
+    let subject =
+        super::subject(workspace, &params.text_document).filter(|file| matches!(file.kind, Kind::Rules(_)))?;
+    let sample = workspace.sample(&subject)?;
+    let (program, instance) = (sample.model.program(), sample.instance()?);
+    let (file, positions) = (&sample.model.file(&subject.source)?.source, workspace.positions(&subject.source));
+    let asked = positions.offset(params.range.start)..=positions.offset(params.range.end);
+    let end = |rule: RuleId| program[rule].span.range().start + program[rule].span.text().trim_end().len();
+    let is_shown = |&rule: &RuleId| {
+        program[rule].span.source() == file
+            && !matches!(program[rule].role, Role::Function | Role::Require)
+            && asked.contains(&end(rule))
+    };
+    let mut rules: Vec<RuleId> = (0..program.rules.len()).map(RuleId).filter(is_shown).collect();
+    rules.sort_by_key(|&rule| program[rule].span.range().start);
+    let hint = |(rule, value)| InlayHint {
+        position: positions.position(end(rule)),
+        label: InlayHintLabel::String(format!("→ {}", program.types.typed(&program[rule].ty, &value).brief())),
+        tooltip: Some(InlayHintTooltip::String(format!("for {}", sample.name()))),
+        padding_left: Some(true),
+        padding_right: None,
+        kind: None,
+        text_edits: None,
+        data: None,
+    };
+    Some(instance.sheet().evaluate_each(&instance, &rules).ok()?.into_iter().map(hint).collect())
+}

@@ -1,0 +1,72 @@
+//! Keeps the workspace in step with what the editor says has changed.
+
+use lsp_types::notification::ShowMessage;
+use lsp_types::{
+    DidChangeConfigurationParams, DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
+    MessageType, ShowMessageParams,
+};
+use serde_json::{Value, from_value};
+
+use super::{Server, Task};
+use crate::fronts::lsp::protocol::{capabilities, uri};
+use crate::fronts::lsp::workspace::Document;
+
+impl Server {
+    pub(super) fn note(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
+        match method {
+            "initialized" if self.workspace.editor().client.watches_files => {
+                self.request("client/registerCapability", capabilities::file_watching());
+            }
+            "textDocument/didOpen" => self.open(from_value(params)?),
+            "textDocument/didChange" => self.edit(from_value(params)?),
+            "textDocument/didClose" => self.close(from_value(params)?),
+            "workspace/didChangeConfiguration" => {
+                self.configure(from_value::<DidChangeConfigurationParams>(params)?.settings)
+            }
+            "initialized" | "textDocument/didSave" | "workspace/didChangeWatchedFiles" => _ = self.workspace.change(),
+            _ => return Ok(()),
+        }
+        self.task = Task::CheckOpenFiles;
+        Ok(())
+    }
+
+    fn open(&mut self, params: DidOpenTextDocumentParams) {
+        let path = uri::to_path(&params.text_document.uri);
+        self.workspace.change().open(path.clone(), Document::new(&path, params.text_document));
+        self.edited.insert(path);
+    }
+
+    fn edit(&mut self, params: DidChangeTextDocumentParams) {
+        let path = uri::to_path(&params.text_document.uri);
+        let Some(document) = self.workspace.change().documents.get_mut(&path) else { return };
+        params.content_changes.into_iter().for_each(|change| document.edit(change));
+        document.version = params.text_document.version;
+        self.edited.insert(path);
+    }
+
+    /// What was found in the buffer goes. If the saved file has errors, they come back with the project's.
+    fn close(&mut self, params: DidCloseTextDocumentParams) {
+        let path = uri::to_path(&params.text_document.uri);
+        self.workspace.change().documents.remove(&path);
+        self.reports.record(&path, Vec::new());
+        self.reports.clear(&path);
+        self.edited.remove(&path);
+    }
+
+    /// Some editors put the settings under the server's name, and some send an empty value, or other servers' settings.
+    pub(super) fn configure(&mut self, mut settings: Value) {
+        if ["rulec", "sample", "with"].iter().all(|key| settings.get(key).is_none()) {
+            return;
+        }
+        match from_value(settings.get_mut("rulec").map(Value::take).unwrap_or(settings)) {
+            Ok(settings) => self.workspace.change().settings = settings,
+            Err(_) => {
+                let message = "rulec's settings were ignored: `sample` is a file's name, and `with` a list of them";
+                self.notify::<ShowMessage>(ShowMessageParams {
+                    typ: MessageType::WARNING,
+                    message: message.to_owned(),
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! A checked sheet: every name resolved, every expression typed, and the language reduced to a few forms.
+//!
+//! `match`, `and`, `or`, `??` and `?.` have become [`Choice`]s and blocks; widening is written out; and operators, the
+//! library and constructors are all [`Op`]s. Nodes are indices into arenas, and each keeps the span that it came from.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Index;
+use std::sync::Arc;
+
+use super::names::Names;
+use crate::language::source::Span;
+use crate::language::value::ops::Op;
+use crate::language::value::{Declared, Domain, Fields, Type, TypeId, Types, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RuleId(pub(crate) usize);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ExprId(pub(crate) u32);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct LocalId(pub(crate) u32);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Program {
+    pub(crate) types: Types,
+    pub(crate) rules: Vec<Rule>,
+    /// Each rule after all that it reads.
+    pub(crate) order: Vec<RuleId>,
+    /// An input is known by its position here. `default` is set only where it is a literal.
+    pub(crate) inputs: Fields,
+    /// The rule that first declares each input.
+    pub(crate) input_rules: Vec<RuleId>,
+    /// These and the inputs' rules may have been overridden: see [`Program::current`].
+    pub(crate) outputs: Vec<RuleId>,
+    pub(crate) requires: Vec<RuleId>,
+    pub(crate) exprs: Vec<Expr>,
+    pub(crate) locals: Vec<Local>,
+    /// What must be read from data files, and the values once they are.
+    pub(crate) feeds: Vec<Feed>,
+    pub(crate) data: Vec<Value>,
+    /// Each use of a name, for an editor.
+    pub(crate) references: Vec<(Span, Target)>,
+    pub(crate) gap: Option<super::Gap>,
+    pub(super) names: Names,
+    /// The cases of each enum that some rule goes through, shared by all that do.
+    pub(super) case_lists: HashMap<Type, Value>,
+}
+
+/// An input, a `let`, an output, a function, a `require`, or an override of one.
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    pub(crate) role: Role,
+    /// For a `require`, its condition.
+    pub(crate) name: Span,
+    pub(crate) span: Span,
+    pub(crate) doc: Option<Span>,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) ty: Type,
+    pub(crate) body: ExprId,
+    pub(crate) reads: Vec<RuleId>,
+    /// The rule that this one overrides.
+    pub(crate) base: Option<RuleId>,
+    /// The last override of this name, or the rule itself.
+    pub(crate) current: RuleId,
+    pub(crate) in_house_rule: bool,
+}
+
+/// An override has the role of its base.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Input { position: usize, required: bool },
+    Constant,
+    Let,
+    Output,
+    Function,
+    Require,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Parameter {
+    pub(crate) local: LocalId,
+    pub(crate) domain: Domain,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Local {
+    /// `None` for a temporary.
+    pub(crate) name: Option<Span>,
+    pub(crate) ty: Type,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub(crate) kind: ExprKind,
+    pub(crate) ty: Type,
+    pub(crate) span: Span,
+    /// The nodes in this tree, which is the steps that running it once is charged.
+    pub(crate) weight: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ExprKind {
+    Constant(Value),
+    /// An entry of [`Program::data`].
+    Data(usize),
+    /// An input as supplied, or its literal default.
+    Input(usize),
+    Given(usize),
+    Rule(RuleId),
+    Local(LocalId),
+    Apply(Op, Vec<ExprId>),
+    Call(RuleId, Vec<ExprId>),
+    Choose(Box<Choice>),
+    Block(Vec<Binding>, ExprId),
+    /// A list of the items' values, for each turn of the clauses.
+    Collect(Vec<Clause>, Vec<ExprId>),
+}
+
+/// The value of the first arm whose condition holds.
+#[derive(Clone, Debug)]
+pub(crate) struct Choice {
+    pub(crate) arms: Vec<Arm>,
+    pub(crate) otherwise: ExprId,
+    pub(crate) form: Form,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arm {
+    pub(crate) condition: ExprId,
+    pub(crate) value: ExprId,
+}
+
+/// How a choice was written.
+#[derive(Clone, Debug)]
+pub(crate) enum Form {
+    If,
+    /// With the pattern of each arm, and last of `otherwise`.
+    Match(Vec<Span>),
+    /// An operator, a default, a `require`, or the test of a pattern.
+    Implied,
+}
+
+/// A written `let` is lazy; a temporary or a pattern's name is not.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Binding {
+    pub(crate) local: LocalId,
+    pub(crate) value: ExprId,
+    pub(crate) lazy: bool,
+}
+
+/// `for local in expr` over a list, or without a local, `if expr`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clause {
+    pub(crate) local: Option<LocalId>,
+    pub(crate) expr: ExprId,
+}
+
+/// A table or a constant, and the files that fill it.
+#[derive(Clone, Debug)]
+pub(crate) struct Feed {
+    pub(crate) name: Span,
+    pub(crate) fills: Fills,
+    pub(crate) layers: Vec<Layer>,
+    /// Its place in [`Program::data`]. A table has a column there for each field.
+    pub(crate) data: usize,
+    /// Once it is filled, the layer and the place of each row or key. Any other constant is under `none`.
+    pub(crate) rows: Arc<BTreeMap<Value, (usize, Span)>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Fills {
+    Table(TypeId),
+    Constant(Declared),
+}
+
+/// One `from "path"`.
+#[derive(Clone, Debug)]
+pub(crate) struct Layer {
+    pub(crate) module: usize,
+    pub(crate) path: Span,
+    /// The earlier layers whose rows this one may replace.
+    pub(crate) after: Vec<usize>,
+    pub(crate) in_house_rule: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    Rule(RuleId),
+    Local(LocalId),
+    Type(TypeId),
+    Case(TypeId, u32),
+    Field(TypeId, usize),
+}
+
+impl Program {
+    /// The rule that readers of a public name get.
+    pub(crate) fn find(&self, name: &str) -> Option<RuleId> {
+        self.names.rule(name, super::names::Viewer::OUTSIDE).map(|rule| self.current(rule))
+    }
+
+    pub(crate) fn current(&self, rule: RuleId) -> RuleId {
+        self[rule].current
+    }
+
+    /// Every public name of a value or a function.
+    pub(crate) fn public_names(&self) -> impl Iterator<Item = &str> {
+        let public =
+            |rule: &&Rule| rule.base.is_none() && rule.role != Role::Require && !rule.name.text().starts_with('_');
+        self.rules.iter().filter(public).map(|rule| rule.name.text())
+    }
+
+    /// The inputs, then the outputs: what a whole result holds.
+    pub(crate) fn results(&self) -> impl Iterator<Item = RuleId> {
+        self.input_rules.iter().chain(&self.outputs).map(|&rule| self.current(rule))
+    }
+
+    pub(crate) fn is_required(&self, input: usize) -> bool {
+        matches!(self[self.input_rules[input]].role, Role::Input { required: true, .. })
+    }
+}
+
+impl ExprKind {
+    /// In the order of evaluation.
+    pub(crate) fn for_each_child(&self, mut visit: impl FnMut(ExprId)) {
+        match self {
+            Self::Constant(_) | Self::Data(_) | Self::Input(_) | Self::Given(_) | Self::Rule(_) | Self::Local(_) => {}
+            Self::Apply(_, arguments) | Self::Call(_, arguments) => arguments.iter().copied().for_each(visit),
+            Self::Choose(choice) => {
+                choice.arms.iter().flat_map(|arm| [arm.condition, arm.value]).chain([choice.otherwise]).for_each(visit)
+            }
+            Self::Block(bindings, body) => bindings.iter().map(|binding| binding.value).chain([*body]).for_each(visit),
+            Self::Collect(clauses, items) => {
+                clauses.iter().for_each(|clause| visit(clause.expr));
+                items.iter().copied().for_each(visit);
+            }
+        }
+    }
+}
+
+impl Index<RuleId> for Program {
+    type Output = Rule;
+
+    fn index(&self, id: RuleId) -> &Rule {
+        &self.rules[id.0]
+    }
+}
+
+impl Index<ExprId> for Program {
+    type Output = Expr;
+
+    fn index(&self, id: ExprId) -> &Expr {
+        &self.exprs[id.0 as usize]
+    }
+}
+
+impl Index<LocalId> for Program {
+    type Output = Local;
+
+    fn index(&self, id: LocalId) -> &Local {
+        &self.locals[id.0 as usize]
+    }
+}

@@ -1,0 +1,159 @@
+//! Fills tables and constants from their files, merging the rows that house rules add.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use super::{Node, Reader, Room};
+use crate::language::check::{Feed, Fills, Program, unordered};
+use crate::language::diagnostic::{Code, Diagnostic, Errors, wording};
+use crate::language::limits::NAME_BYTES;
+use crate::language::source::Span;
+use crate::language::value::mistakes::repeated;
+use crate::language::value::{Case, Declared, Named, Type, Value};
+
+/// The parsed files of each of a feed's layers.
+pub(crate) type Filling = Vec<Vec<Node>>;
+
+/// What [`Feed::rows`] holds.
+type Places = BTreeMap<Value, (usize, Span)>;
+
+/// Rows by key, each with its layer and place.
+struct Merged<K, V>(BTreeMap<K, (usize, Span, V)>);
+
+impl<K: Ord, V> Merged<K, V> {
+    fn add(&mut self, feed: &Feed, layer: usize, (key, span, row): (K, Span, V), errors: &mut Errors) {
+        match self.0.entry(key) {
+            Entry::Vacant(entry) => _ = entry.insert((layer, span, row)),
+            Entry::Occupied(mut entry) => match entry.get() {
+                (first_layer, first, _) if *first_layer == layer => errors.push(repeated("row", &span, first)),
+                (first_layer, first, _) if !feed.layers[layer].after.contains(first_layer) => {
+                    let paths = [layer, *first_layer].map(|layer| &feed.layers[layer].path);
+                    errors.push(
+                        unordered(span.text(), paths[0], paths[1])
+                            .label(&span, "this row")
+                            .label(first, "and this row"),
+                    );
+                }
+                _ => _ = entry.insert((layer, span, row)),
+            },
+        }
+    }
+}
+
+/// Each file, with its layer.
+fn files(filling: &Filling) -> impl Iterator<Item = (usize, &Node)> {
+    filling.iter().enumerate().flat_map(|(layer, files)| files.iter().map(move |file| (layer, file)))
+}
+
+/// A table's cases, by name. `None` if a file is no table at all.
+pub(crate) fn table_rows(feed: &Feed, filling: &Filling, errors: &mut Errors) -> Option<Vec<Case>> {
+    let before = errors.count();
+    let rows = rows(feed, filling, errors);
+    let cases = rows.0.into_values().map(|(_, span, (name, _))| Case { name, span, doc: None, payload: Vec::new() });
+    let mut cases: Vec<Case> = cases.collect();
+    cases.sort_by(|a, b| a.name.cmp(&b.name));
+    (errors.count() == before).then_some(cases)
+}
+
+fn rows<'a>(feed: &Feed, filling: &'a Filling, errors: &mut Errors) -> Merged<String, (String, &'a Node)> {
+    let mut rows = Merged(BTreeMap::new());
+    for (layer, file) in files(filling) {
+        let Some(entries) = file.entries() else {
+            let error = Diagnostic::new(Code::NotATable, format!("the rows of `{}` must be a map", feed.name.text()))
+                .label(&file.head(), "not a map");
+            errors.push(
+                error
+                    .label(&feed.layers[layer].path, "read here")
+                    .help("write the file as `{ RowName: (field: value), ... }`"),
+            );
+            continue;
+        };
+        for (key, row) in entries {
+            let span = key.node().span.clone();
+            match key.node().word().and_then(case_name) {
+                Some(name) => rows.add(feed, layer, (wording::folded(&name), span, (name, row)), errors),
+                None => errors.push(
+                    Diagnostic::new(Code::BadRowName, "this cannot name a row").label(&span, "not a name").help(
+                        format!(
+                            "start with a letter and use at most {NAME_BYTES} letters and digits, as in `LongRope`"
+                        ),
+                    ),
+                ),
+            }
+        }
+    }
+    rows
+}
+
+/// `LongRope`, from that or from `long_rope` or `long rope`.
+fn case_name(written: &str) -> Option<String> {
+    let capitalise =
+        |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
+    let name: String = written.replace(['\'', '’'], "").split(['_', '-', ' ']).map(capitalise).collect();
+    let is_name = |name: &str| {
+        name.len() <= NAME_BYTES
+            && name.starts_with(char::is_alphabetic)
+            && name.chars().all(crate::language::syntax::token::is_word_character)
+    };
+    if is_name(written) && written.starts_with(char::is_uppercase) {
+        Some(written.to_owned())
+    } else {
+        Some(name).filter(|name| is_name(name))
+    }
+}
+
+/// Reads a feed's values into the program.
+pub(crate) fn fill(program: &mut Program, index: usize, filling: &Filling, room: &mut Room, errors: &mut Errors) {
+    let (feed, mut places) = (&program.feeds[index], Places::new());
+    let mut reader = Reader::new(&program.types, errors);
+    reader.room = *room;
+    let values = match &feed.fills {
+        Fills::Table(id) => columns(&mut reader, &program.types[*id], feed, filling, &mut places),
+        Fills::Constant(declared) => constant(&mut reader, declared, feed, filling, &mut places).into_iter().collect(),
+    };
+    *room = reader.room;
+    program.data[feed.data..].iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
+    program.feeds[index].rows = places.into();
+}
+
+fn columns(reader: &mut Reader<'_>, table: &Named, feed: &Feed, filling: &Filling, places: &mut Places) -> Vec<Value> {
+    let mut rows: Vec<_> = rows(feed, filling, &mut Errors::default()).0.into_values().collect();
+    rows.sort_by(|(.., (a, _)), (.., (b, _))| a.cmp(b));
+    let mut columns = vec![Vec::new(); table.fields.all.len()];
+    for (tag, (layer, span, (_, row))) in (0..).zip(rows) {
+        places.insert(Value::Case(tag), (layer, span));
+        columns
+            .iter_mut()
+            .zip(reader.record(row, table).into_iter().flatten())
+            .for_each(|(column, cell)| column.push(cell));
+    }
+    columns.into_iter().map(Value::list).collect()
+}
+
+fn constant(
+    reader: &mut Reader<'_>,
+    declared: &Declared,
+    feed: &Feed,
+    filling: &Filling,
+    places: &mut Places,
+) -> Option<Value> {
+    let mut files = files(filling);
+    let Type::Map(key, value) = &declared.ty else {
+        let (first, second) = (files.next()?, files.next());
+        places.insert(Value::None, (first.0, first.1.head()));
+        let Some((layer, _)) = second else { return reader.declared(first.1, declared) };
+        let error = Diagnostic::new(
+            Code::NotATable,
+            format!("`{}` is not a map, so it cannot be merged from several files", feed.name.text()),
+        );
+        return reader.refuse(error.label(&feed.layers[layer].path, "a second file").help("read it from one file"));
+    };
+    let mut merged = Merged(BTreeMap::new());
+    for (layer, file) in files {
+        for (key, value, span) in reader.map(file, key, value, &declared.domain).into_iter().flatten() {
+            merged.add(feed, layer, (key, span, value), reader.errors);
+        }
+    }
+    places.extend(merged.0.iter().map(|(key, (layer, span, _))| (key.clone(), (*layer, span.clone()))));
+    Some(Value::map(merged.0.into_iter().map(|(key, (.., value))| (key, value))))
+}

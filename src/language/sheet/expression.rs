@@ -1,0 +1,72 @@
+//! An expression from outside a sheet, such as a command line's, checked and run as one more rule of it.
+
+use super::{Identity, Instance, Sheet};
+use crate::language::check::{self, Program, Role, RuleId};
+use crate::language::diagnostic::{Code, Diagnostic, Errors, Result, wording};
+use crate::language::graph::{Demand, Graph};
+use crate::language::source::{Source, Span};
+use crate::language::syntax;
+use crate::language::value::{Typed, Value};
+
+pub(crate) struct Expression {
+    /// A copy of the sheet, with the rule added.
+    sheet: Sheet,
+    rule: RuleId,
+}
+
+impl Expression {
+    /// Without a sheet, it may use only the library.
+    pub(crate) fn new(sheet: Option<&Sheet>, source: &Source) -> Result<Self> {
+        let expr = syntax::parse_expression(source)?;
+        let (mut program, identity) = sheet
+            .map_or_else(<(Program, Identity)>::default, |sheet| (sheet.program().clone(), sheet.identity().clone()));
+        let mut errors = Errors::default();
+        let rule = check::add_expression(&mut program, &expr, &mut errors);
+        Ok(Self { sheet: Sheet::new(errors.or(program)?, identity)?, rule })
+    }
+
+    /// `instance` is of the sheet that the expression was checked against. With a data file, the `require`s run first.
+    pub(crate) fn evaluate(&self, instance: Option<&Instance>) -> Result<Value> {
+        let mut ours = self.sheet.blank_instance();
+        if let Some(theirs) = instance {
+            // The expression may ask `given`, which moves the inputs' words.
+            let inputs = std::sync::Arc::make_mut(&mut ours.inputs);
+            for (input, value) in theirs.inputs.values.iter().enumerate() {
+                inputs.store(&self.sheet.0.layout, input, value.clone(), theirs.inputs.given[input]);
+            }
+            ours.texts = theirs.texts.clone();
+        }
+        if ours.source().is_some() {
+            return Ok(self.sheet.evaluate_plainly(&ours, &[self.rule])?.pop().unwrap_or_default());
+        }
+        ours.refuse_missing_inputs(self.rule, &self.sheet.program()[self.rule].span)?;
+        self.sheet.call(&ours, self.rule, None)
+    }
+
+    pub(crate) fn typed<'a>(&'a self, value: &'a Value) -> Typed<'a> {
+        let program = self.sheet.program();
+        program.types.typed(&program[self.rule].ty, value)
+    }
+}
+
+impl Instance {
+    /// For an instance without a data file: fails if `rule` may read an input that it lacks.
+    pub(crate) fn refuse_missing_inputs(&self, rule: RuleId, at: &Span) -> Result<()> {
+        let program = self.sheet.program();
+        let graph = Graph::new(program, [rule]);
+        let is_missing = |input: &&RuleId| {
+            graph.demand[input.0] != Demand::Never
+                && matches!(program[**input].role, Role::Input { position, required: true } if !self.is_given(position))
+        };
+        let missing: Vec<&str> =
+            program.input_rules.iter().filter(is_missing).map(|&input| program[input].name.text()).collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let error = Diagnostic::new(
+            Code::NeedsData,
+            format!("this needs a data file, since it reads {}", wording::list(&missing, "and")),
+        );
+        Err(error.label(at, "reads the sheet's inputs").help("name a data file as well").into())
+    }
+}

@@ -1,0 +1,158 @@
+//! A compiled sheet, and what a host does with one: read instances, evaluate them, and take the results.
+
+mod batch;
+mod columns;
+mod evaluator;
+mod expression;
+mod failure;
+mod handle;
+mod instance;
+pub(crate) mod origin;
+mod results;
+mod worker;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+pub use batch::{Batch, BatchResults};
+pub use evaluator::Evaluator;
+pub(crate) use expression::Expression;
+pub use handle::{Input, Output, Scalar};
+pub use instance::Instance;
+pub(crate) use instance::setting;
+pub use results::Results;
+
+use crate::language::check::{self, Program, RuleId};
+use crate::language::data::path;
+use crate::language::diagnostic::Result;
+
+use crate::language::source::{Source, Span};
+use crate::language::tape::{self, Inputs, Layout, Plain};
+use evaluator::Plan;
+
+/// Checked rules, ready to evaluate. Get one from [`Project::sheet`](crate::Project::sheet).
+///
+/// A sheet never changes. Clones share it, and so may threads.
+///
+/// ```
+/// let sheet = rulec::Project::from_sources([("rules/hero.rules", "
+///     sheet Hero
+///     input level: Int in 1..=20
+///     output hp = 8 + 5 * (level - 1)
+/// ")]).sheet("Hero")?;
+///
+/// #[derive(serde::Deserialize)]
+/// struct Stats { hp: u32 }
+///
+/// let hero = sheet.instance_from_ron("Hero(level: 3)")?;
+/// assert_eq!(sheet.evaluate(&hero)?.deserialize::<Stats>()?.hp, 18);
+/// # Ok::<(), rulec::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Sheet(Arc<Compiled>);
+
+struct Compiled {
+    program: Program,
+    identity: Identity,
+    layout: Layout,
+    blank: Inputs,
+    /// Lowered when first needed: most evaluations never need it.
+    plain: OnceLock<Plain>,
+    whole: OnceLock<Arc<Plan>>,
+}
+
+/// Where a sheet came from.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Identity {
+    /// Its own name, then that of each sheet that it extends.
+    pub(crate) lineage: Vec<String>,
+    /// Whether its header is in the built-in rules.
+    pub(crate) is_built_in: bool,
+    /// Every rules and data file that it was built from.
+    pub(crate) sources: Vec<Source>,
+}
+
+impl Sheet {
+    /// `program` must have been checked without errors.
+    pub(crate) fn new(program: Program, identity: Identity) -> Result<Self> {
+        let layout = Layout::new(&program);
+        let blank = Inputs::blank(&program, &layout);
+        if let Some(rule) = tape::overflowing_rule(&program) {
+            return Err(check::too_long(&program[rule].name).into());
+        }
+        Ok(Self(Arc::new(Compiled {
+            program,
+            identity,
+            layout,
+            blank,
+            plain: OnceLock::new(),
+            whole: OnceLock::new(),
+        })))
+    }
+
+    /// The name in the sheet's header.
+    pub fn name(&self) -> &str {
+        self.0.identity.lineage.first().map_or("", String::as_str)
+    }
+
+    /// The names of the inputs, in the order declared.
+    pub fn inputs(&self) -> impl Iterator<Item = &str> {
+        self.program().inputs.names()
+    }
+
+    /// The names of the outputs, in the order declared.
+    pub fn outputs(&self) -> impl Iterator<Item = &str> {
+        self.program().outputs.iter().map(|&output| self.program()[output].name.text())
+    }
+
+    /// Works out every input and output of one instance. For many evaluations, keep an [`Evaluator`].
+    pub fn evaluate(&self, instance: &Instance) -> Result<Results<'static>> {
+        Ok(self.evaluator_of_all().evaluate(instance)?.into_owned())
+    }
+
+    /// An evaluator of the named values alone, which may be inputs, outputs or `let`s. It does only their work, and the `require`s.
+    pub fn evaluator(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Evaluator> {
+        let mut wanted: Vec<RuleId> = Vec::new();
+        let mut seen = std::collections::HashSet::new();
+        for name in names {
+            let name = argument("name", name.as_ref());
+            let rule = path::to_value(self.program(), self.name(), &name)?.whole(&name)?;
+            wanted.extend(Some(rule).filter(|&rule| seen.insert(rule)));
+        }
+        Ok(Evaluator::new(self.clone(), Arc::new(Plan::new(self, wanted))))
+    }
+
+    /// An evaluator of every input and output.
+    pub fn evaluator_of_all(&self) -> Evaluator {
+        let plan = self.0.whole.get_or_init(|| Arc::new(Plan::new(self, self.program().results().collect())));
+        Evaluator::new(self.clone(), plan.clone())
+    }
+
+    pub(crate) fn program(&self) -> &Program {
+        &self.0.program
+    }
+
+    pub(crate) fn identity(&self) -> &Identity {
+        &self.0.identity
+    }
+
+    fn plain(&self) -> &Plain {
+        self.0.plain.get_or_init(|| Plain::new(self.program(), &self.0.layout))
+    }
+
+    #[inline]
+    fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Sheet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Sheet").field(&self.name()).finish()
+    }
+}
+
+/// A caller's text as a source of its own, so that an error can point into it.
+pub(crate) fn argument(name: &str, text: &str) -> Span {
+    Source::made_up(name, text).whole()
+}

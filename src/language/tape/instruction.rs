@@ -1,0 +1,187 @@
+//! What a tape is made of.
+//!
+//! There are two files of registers: words, and boxed values. Each register holds one value for each lane.
+//! No function recurses, so every routine has registers of its own and there are no frames to save.
+
+use super::Unboxed;
+use crate::language::check::ExprId;
+use crate::language::value::Value;
+use crate::language::value::ops::Op;
+
+#[derive(Debug, Default)]
+pub(crate) struct Tape {
+    pub(super) code: Vec<Instruction>,
+    /// Where each routine starts.
+    pub(super) entries: Vec<u32>,
+    pub(super) applications: Vec<Application>,
+    pub(super) constants: Vec<Value>,
+    /// The word registers as they start: room for the inputs, then constants and temporaries.
+    pub(super) words: Vec<i64>,
+    pub(super) boxes: usize,
+    /// The columns that [`WordOp::Gather`] reads.
+    pub(super) columns: Vec<i64>,
+    /// Otherwise every word is known to fit 32 bits, and a batch can work on twice as many lanes at once.
+    pub(crate) needs_64_bits: bool,
+}
+
+impl Tape {
+    pub(crate) fn registers(&self) -> usize {
+        self.words.len() + self.boxes
+    }
+}
+
+/// Where a value is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Place {
+    Word(u32, Unboxed),
+    Boxed(u32),
+    Constant(u32),
+    Input(u32),
+    /// A field of the value in a boxed register, read where it lies.
+    Field(u32, u32),
+}
+
+/// Everything but [`Instruction::Word`] acts on the active lanes only.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Instruction {
+    Word(WordInstruction),
+    Move {
+        to: u32,
+        from: u32,
+    },
+    /// Runs an application, lane by lane.
+    Apply(u32),
+    /// Copies an application's operand to its result, boxing or unboxing it.
+    Copy(u32),
+    IsNone {
+        to: u32,
+        of: Place,
+    },
+    /// Appends an application's operands to its result, which is a list.
+    Push(u32),
+    /// Narrows the active lanes to those where `condition` holds, and jumps to the `Else` if there are none.
+    If {
+        condition: u32,
+        jump: u32,
+    },
+    /// Turns to the other lanes, and jumps to the `End` if there are none.
+    Else {
+        jump: u32,
+    },
+    End,
+    Loop,
+    /// Puts the next item of an application's operand in its result. When no lane has one, it leaves the loop.
+    Next {
+        application: u32,
+        jump: u32,
+    },
+    Repeat {
+        jump: u32,
+    },
+    Call(u32),
+    /// Calls a routine for the lanes that have not yet run it: this is what makes a `let` lazy.
+    Force(u32),
+    /// Lets a routine be forced afresh.
+    Reset(u32),
+    Return,
+    Charge {
+        steps: u32,
+        bytes: u32,
+    },
+    /// Gives up unless `word` has all the bits of the word `bits`.
+    Guard {
+        word: u32,
+        bits: u32,
+    },
+    GiveUp,
+    /// The plain tape's notes around each expression. `Leave` says where its value is.
+    Enter(ExprId),
+    Leave(Place),
+}
+
+/// Integer arithmetic on every lane, active or not, so that it vectorises.
+///
+/// Invariant: it is the only writer of `to`, and its operands are lower registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct WordInstruction {
+    pub(super) op: WordOp,
+    /// A bit's number, or a shift.
+    pub(super) bit: u8,
+    pub(super) to: u32,
+    pub(super) operands: [u32; 3],
+}
+
+/// With operands `a`, `b` and `c`. The unchecked ones are used only where ranges prove that nothing overflows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum WordOp {
+    Add,
+    Sub,
+    Mul,
+    CheckedAdd,
+    CheckedSub,
+    CheckedMul,
+    /// By a positive `b`.
+    FloorDiv,
+    Shift,
+    Min,
+    Max,
+    Equal,
+    Less,
+    Xor,
+    /// `if a then b else c`.
+    Select,
+    Bit,
+    /// Bit `b` of `a`.
+    BitAt,
+    /// Row `a` of the column that starts at the number `b` and whose last row is the number `c`.
+    Gather,
+    /// `(a + b) >> bit`.
+    AddShift,
+    /// `a * b + c`.
+    MulAdd,
+    /// `a`, plus `c` if `b` has the bit.
+    AddIfBit,
+}
+
+impl WordInstruction {
+    /// The registers that it reads.
+    pub(super) fn reads(&self) -> &[u32] {
+        let count = match self.op {
+            WordOp::Shift | WordOp::Bit | WordOp::Gather => 1,
+            WordOp::Select | WordOp::MulAdd | WordOp::AddIfBit => 3,
+            _ => 2,
+        };
+        &self.operands[..count]
+    }
+
+    pub(super) fn can_fail(&self) -> bool {
+        matches!(self.op, WordOp::CheckedAdd | WordOp::CheckedSub | WordOp::CheckedMul)
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Application {
+    pub(super) op: Op,
+    pub(super) operands: Box<[Place]>,
+    pub(super) result: Place,
+}
+
+/// Where an optimised tape leaves a result. A small collection of fixed form is never assembled: its parts stay in registers.
+#[derive(Clone, Debug)]
+pub(crate) enum Shape {
+    Constant(Value),
+    /// `column` numbers the words among the results; likewise the boxed ones.
+    Word {
+        register: u32,
+        column: u32,
+        unboxed: Unboxed,
+    },
+    Boxed {
+        register: u32,
+        column: u32,
+    },
+    Parts {
+        tag: u32,
+        parts: Vec<Shape>,
+    },
+}

@@ -1,0 +1,41 @@
+//! What is left of an evaluation's steps and memory. Work is charged before it is done.
+
+use super::{Fault, Value};
+use crate::language::limits;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget {
+    steps: u64,
+    bytes: u64,
+}
+
+impl Budget {
+    pub(crate) const FULL: Self = Self { steps: limits::STEPS, bytes: limits::EVALUATION_BYTES };
+
+    #[inline]
+    pub(crate) fn work(&mut self, steps: u64) -> Result<(), Fault> {
+        self.steps = self.steps.checked_sub(steps).ok_or(Fault::TooManySteps)?;
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn allocate(&mut self, bytes: u64) -> Result<(), Fault> {
+        self.bytes = self.bytes.checked_sub(bytes).ok_or(Fault::TooMuchMemory)?;
+        Ok(())
+    }
+
+    /// Charges for building a collection of `count` values.
+    pub(crate) fn collect(&mut self, count: usize) -> Result<(), Fault> {
+        self.allocate((count as u64).saturating_add(3).saturating_mul(size_of::<Value>() as u64))?;
+        self.work(count as u64)
+    }
+
+    /// The steps and bytes spent since the budget stood at `earlier`.
+    pub(crate) fn spent_since(&self, earlier: &Self) -> (u64, u64) {
+        (earlier.steps - self.steps, earlier.bytes - self.bytes)
+    }
+
+    pub(crate) fn bytes_left(&self) -> u64 {
+        self.bytes
+    }
+}

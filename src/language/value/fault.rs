@@ -1,0 +1,37 @@
+//! The ways in which an operation can fail. Whoever knows the formula words them for the user.
+
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    Overflow,
+    DivisionByZero,
+    /// A fraction outgrew [`crate::language::limits::NUM_BITS`].
+    HugeNumber,
+    /// A result that is infinite or no number at all.
+    NotReal,
+    MissingKey,
+    RepeatedKey,
+    MissingItem,
+    /// The least or greatest of nothing.
+    EmptyList,
+    /// `clamp` with its bounds the wrong way round.
+    CrossedBounds,
+    /// Rounding to a multiple of zero or less.
+    BadMultiple,
+    /// Fewer than no dice, or a die without faces.
+    BadDice,
+    /// The faces of a flat number.
+    NoDice,
+    OutOfDomain,
+    /// `fail`, or a `require` that does not hold.
+    Failed(Arc<str>),
+    TooManySteps,
+    TooMuchMemory,
+    /// Reading a rule that has already failed, and been reported.
+    Consequence,
+    /// An optimised tape leaves the answer to the plain one.
+    GaveUp,
+    /// Operands that the checker should have refused.
+    IllTyped,
+}

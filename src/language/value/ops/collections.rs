@@ -1,0 +1,85 @@
+//! Operations on lists, sets and maps, each charged for the work that it may do.
+
+use super::CollectionOp::{self, *};
+use super::{NumberOp, numbers, text, texts};
+use crate::language::value::{Budget, Fault, Value};
+
+pub(super) fn apply(op: CollectionOp, args: &[&Value], budget: &mut Budget) -> Result<Value, Fault> {
+    budget.work(cost(op, args))?;
+    Ok(match (op, args) {
+        (Range, [Value::Int(low), Value::Int(high)]) => {
+            let count = (i128::from(*high) - i128::from(*low) + 1).max(0);
+            budget.collect(count.try_into().unwrap_or(usize::MAX))?;
+            Value::list((*low..=*high).map(Value::Int).collect())
+        }
+        (Concat, [a, b]) => {
+            budget.collect(a.items().len() + b.items().len())?;
+            Value::list([a.items(), b.items()].concat())
+        }
+        (ToSet | ToMap | Keys | Values, [collection]) => {
+            budget.collect(collection.items().len())?;
+            rearrange(op, collection)?
+        }
+        (Item, [list, position]) => item(list, position).ok_or(Fault::MissingItem)?.clone(),
+        (GetItem, [list, position]) => item(list, position).cloned().unwrap_or_default(),
+        (Entry, [map, key]) => map.get(key).ok_or(Fault::MissingKey)?.clone(),
+        (GetEntry, [map, key]) => map.get(key).cloned().unwrap_or_default(),
+        (InList, [value, list]) => Value::Bool(list.items().contains(value)),
+        (InSet, [value, set]) => Value::Bool(set.items().binary_search(value).is_ok()),
+        (InMap, [key, map]) => Value::Bool(map.get(key).is_some()),
+        (Count, [collection]) => Value::Int(collection.items().len() as i64),
+        (CountEntries, [map]) => Value::Int(map.entries().len() as i64),
+        (Sum, [list, zero]) => list
+            .items()
+            .iter()
+            .try_fold(Value::clone(zero), |sum, item| numbers::apply(NumberOp::Add, &[&sum, item], budget))?,
+        (Least, [list]) => list.items().iter().min().ok_or(Fault::EmptyList)?.clone(),
+        (Greatest, [list]) => list.items().iter().max().ok_or(Fault::EmptyList)?.clone(),
+        (Any, [list]) => Value::Bool(list.items().contains(&Value::Bool(true))),
+        (All, [list]) => Value::Bool(!list.items().contains(&Value::Bool(false))),
+        (Join, [list, Value::Text(separator)]) => text(&texts(list.items().iter())?, separator, budget)?,
+        _ => return Err(Fault::IllTyped),
+    })
+}
+
+/// The steps spent comparing and visiting. Building is charged apart.
+fn cost(op: CollectionOp, args: &[&Value]) -> u64 {
+    let probes = |collection: &Value| u64::from(collection.items().len().max(1).ilog2()) + 1;
+    match (op, args) {
+        (ToSet, [list]) => list.size().saturating_mul(probes(list)),
+        (ToMap, [list]) => list
+            .entries()
+            .iter()
+            .fold(0u64, |size, [key, _]| size.saturating_add(key.size()))
+            .saturating_mul(probes(list)),
+        (Entry | GetEntry, [collection, key]) | (InSet | InMap, [key, collection]) => {
+            key.size().saturating_mul(probes(collection))
+        }
+        (InList, [value, list]) => value.size().saturating_mul(list.items().len() as u64).min(list.size()),
+        (Sum | Least | Greatest | Any | All, [list, ..]) => list.size(),
+        _ => 0,
+    }
+}
+
+fn rearrange(op: CollectionOp, collection: &Value) -> Result<Value, Fault> {
+    let side = |side: usize| Value::list(collection.entries().iter().map(|entry| entry[side].clone()).collect());
+    Ok(match op {
+        Keys => side(0),
+        Values => side(1),
+        ToSet => Value::set(collection.items().to_vec()),
+        _ if collection.entries().is_sorted_by(|[a, _], [b, _]| a < b) => collection.clone(),
+        _ => {
+            let mut entries = collection.entries().to_vec();
+            entries.sort_by(|[a, _], [b, _]| a.cmp(b));
+            if entries.windows(2).any(|pair| pair[0][0] == pair[1][0]) {
+                return Err(Fault::RepeatedKey);
+            }
+            Value::list(entries.into_flattened())
+        }
+    })
+}
+
+fn item<'a>(list: &'a Value, position: &Value) -> Option<&'a Value> {
+    let Value::Int(position) = position else { return None };
+    list.items().get(usize::try_from(*position).ok()?)
+}

@@ -1,0 +1,219 @@
+//! Values as text: bare for people, and as RON that reads back equal.
+
+use std::fmt::{self, Write};
+
+use super::{Kind, Named, Type, Types, Value};
+use crate::language::diagnostic::wording;
+
+const BRIEF_BYTES: usize = 80;
+
+/// A value with what it takes to print it. It displays bare (`1/8`, `2d6`); the alternate form `{:#}` is RON (`"1/8"`).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Typed<'a> {
+    pub(crate) types: &'a Types,
+    pub(crate) ty: &'a Type,
+    pub(crate) value: &'a Value,
+}
+
+/// What a [`Typed`] collection, record or case holds.
+pub(crate) enum Contents<'a> {
+    Items(Vec<Typed<'a>>),
+    Entries(Vec<(Typed<'a>, Typed<'a>)>),
+    Fields(Vec<(&'a str, Typed<'a>)>),
+    Case(&'a str, Vec<Typed<'a>>),
+}
+
+impl Types {
+    pub(crate) fn typed<'a>(&'a self, ty: &'a Type, value: &'a Value) -> Typed<'a> {
+        Typed { types: self, ty, value }
+    }
+}
+
+impl<'a> Typed<'a> {
+    /// `None` for a value without parts or a name: a number, text, dice, a truth or `none`.
+    pub(crate) fn contents(self) -> Option<Contents<'a>> {
+        self.first_contents(usize::MAX)
+    }
+
+    fn first_contents(self, most: usize) -> Option<Contents<'a>> {
+        let Self { types, value, .. } = self;
+        let (tag, items) = (value.tag()? as usize, value.items().iter().take(most));
+        Some(match self.ty.present() {
+            Type::List(item) | Type::Set(item) => {
+                Contents::Items(items.map(|value| types.typed(item, value)).collect())
+            }
+            Type::Map(key, item) => Contents::Entries(
+                value.entries().iter().take(most).map(|[k, v]| (types.typed(key, k), types.typed(item, v))).collect(),
+            ),
+            ty => match types.named(ty)? {
+                Named { kind: Kind::Record, fields, .. } => {
+                    let fields = fields.all.iter().zip(items);
+                    Contents::Fields(
+                        fields
+                            .map(|(field, value)| (field.name.text(), types.typed(&field.declared.ty, value)))
+                            .collect(),
+                    )
+                }
+                named => {
+                    let case = named.cases().get(tag)?;
+                    Contents::Case(
+                        &case.name,
+                        case.payload.iter().zip(items).map(|(part, value)| types.typed(&part.ty, value)).collect(),
+                    )
+                }
+            },
+        })
+    }
+
+    /// The value as a formula would write it, cut to fit in a message.
+    pub(crate) fn brief(self) -> String {
+        let mut text = Capped { text: String::new(), room: BRIEF_BYTES };
+        let cut = self.write(&mut text, Style::Brief).is_err();
+        text.text + if cut { "…" } else { "" }
+    }
+
+    /// The bare value, unless it takes more than `room` bytes.
+    pub(crate) fn bare_within(self, room: usize) -> Option<String> {
+        let mut text = Capped { text: String::new(), room };
+        self.write(&mut text, Style::Bare).ok().map(|()| text.text)
+    }
+
+    fn write(self, out: &mut dyn Write, style: Style) -> fmt::Result {
+        let inner = if style == Style::Bare { Style::Nested } else { style };
+        match self.first_contents(if style == Style::Brief { BRIEF_BYTES } else { usize::MAX }) {
+            None => write_scalar(out, self.value, style),
+            Some(Contents::Items(items)) => separated(out, "[]", items, |out, item| item.write(out, inner)),
+            Some(Contents::Entries(entries)) => separated(out, "{}", entries, |out, (key, value)| {
+                key.write(out, inner)?;
+                out.write_str(": ")?;
+                value.write(out, inner)
+            }),
+            Some(Contents::Fields(mut fields)) => {
+                if let Some(record) = self.types.named(self.ty.present()).filter(|_| style == Style::Data) {
+                    let mut defaults = record.fields.all.iter().map(|field| field.default.as_ref());
+                    fields.retain(|(_, field)| defaults.next().flatten() != Some(field.value));
+                }
+                separated(out, "()", fields, |out, (name, value)| {
+                    write!(out, "{name}: ")?;
+                    value.write(out, inner)
+                })
+            }
+            Some(Contents::Case(name, payload)) => {
+                // RON keeps `Some` for itself.
+                write!(out, "{}{name}", if style.is_ron() && name == "Some" { "r#" } else { "" })?;
+                if payload.is_empty() {
+                    Ok(())
+                } else {
+                    separated(out, "()", payload, |out, part| part.write(out, inner))
+                }
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    Bare,
+    /// Bare, but for quotes around text.
+    Nested,
+    /// The same, and sure to be cut short.
+    Brief,
+    Ron,
+    /// RON, less the fields of records that hold their defaults.
+    Data,
+}
+
+impl Style {
+    fn is_ron(self) -> bool {
+        matches!(self, Self::Ron | Self::Data)
+    }
+}
+
+fn write_scalar(out: &mut dyn Write, value: &Value, style: Style) -> fmt::Result {
+    let quote = if style.is_ron() { "\"" } else { "" };
+    match value {
+        Value::Bool(truth) => write!(out, "{truth}"),
+        Value::Int(int) => write!(out, "{int}"),
+        Value::Num(num) if num.to_int().is_some() => write!(out, "{num}"),
+        Value::Num(num) => write!(out, "{quote}{num}{quote}"),
+        Value::Real(real) => write!(out, "{real:?}"),
+        Value::Dice(dice) => write!(out, "{quote}{dice}{quote}"),
+        Value::Text(text) if style == Style::Bare => out.write_str(text),
+        Value::Text(text) => write_quoted(out, text),
+        _ => out.write_str(if style.is_ron() { "None" } else { "none" }),
+    }
+}
+
+fn write_quoted(out: &mut dyn Write, text: &str) -> fmt::Result {
+    out.write_char('"')?;
+    for character in text.chars() {
+        if matches!(character, '"' | '\\') || wording::is_control(character) {
+            write!(out, "{}", character.escape_default())?;
+        } else {
+            out.write_char(character)?;
+        }
+    }
+    out.write_char('"')
+}
+
+fn separated<T>(
+    out: &mut dyn Write,
+    brackets: &str,
+    items: Vec<T>,
+    write: impl Fn(&mut dyn Write, T) -> fmt::Result,
+) -> fmt::Result {
+    out.write_str(&brackets[..1])?;
+    for (index, item) in items.into_iter().enumerate() {
+        out.write_str(if index > 0 { ", " } else { "" })?;
+        write(out, item)?;
+    }
+    out.write_str(&brackets[1..])
+}
+
+/// Writes `Name(field: value, ...)` as a person lays out a data file: a field to a line, and long lists an item to a line.
+pub(crate) fn write_ron_fields<'a>(name: &str, fields: impl Iterator<Item = (&'a str, Typed<'a>)>) -> String {
+    write_fields(name, fields, Style::Ron)
+}
+
+/// As [`write_ron_fields`], but leaves out of each record what reading it back would fill in.
+pub(crate) fn write_ron_inputs<'a>(name: &str, fields: impl Iterator<Item = (&'a str, Typed<'a>)>) -> String {
+    write_fields(name, fields, Style::Data)
+}
+
+fn write_fields<'a>(name: &str, fields: impl Iterator<Item = (&'a str, Typed<'a>)>, style: Style) -> String {
+    let styled = |value: Typed<'a>| fmt::from_fn(move |out| value.write(out, style));
+    let mut text = format!("{name}(\n");
+    for (name, value) in fields {
+        let line = format!("    {name}: {},\n", styled(value));
+        match value.contents() {
+            Some(Contents::Items(items)) if line.len() > 100 => {
+                text += &format!("    {name}: [\n");
+                text.extend(items.iter().map(|item| format!("        {},\n", styled(*item))));
+                text += "    ],\n";
+            }
+            _ => text += &line,
+        }
+    }
+    text + ")\n"
+}
+
+impl fmt::Display for Typed<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let style = if f.alternate() { Style::Ron } else { Style::Bare };
+        self.write(f, style)
+    }
+}
+
+/// Fails once it is full, which stops the printing of a huge value.
+struct Capped {
+    text: String,
+    room: usize,
+}
+
+impl Write for Capped {
+    fn write_str(&mut self, piece: &str) -> fmt::Result {
+        let fits = piece.floor_char_boundary(self.room - self.text.len());
+        self.text.push_str(&piece[..fits]);
+        if fits == piece.len() { Ok(()) } else { Err(fmt::Error) }
+    }
+}
