@@ -12,3 +12,4 @@ mod lantern;
 mod lock;
 mod manual;
 mod rejected;
+mod spellings;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Node, Reader, node};
+use super::{Node, Reader, parse_setting};
 use crate::language::check::{Program, Role, RuleId};
 use crate::language::diagnostic::{Code, Diagnostic, Errors, Result, wording};
 use crate::language::source::Span;
@@ -110,7 +110,7 @@ pub(crate) fn equals_sign(setting: &str) -> Option<usize> {
 fn key_node(step: &Span) -> Result<Node> {
     let (source, Range { start, end }) = (step.source(), step.range());
     if source.text()[..start].ends_with('"') && source.text()[end..].starts_with('"') {
-        return node::parse_setting(&source.span(start - 1..end + 1));
+        return parse_setting(&source.span(start - 1..end + 1));
     }
     Ok(Node::unquoted(step))
 }

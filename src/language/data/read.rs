@@ -1,9 +1,10 @@
 //! Reads a node as a value of a declared type. It goes on after an error, and so reports them all.
 
-use super::{Node, Shape};
+use super::ron::{self, Node, Shape};
+use super::scalar;
 use crate::language::diagnostic::{Code, Diagnostic, Errors, wording};
 use crate::language::limits::{DATA_VALUES, grouped};
-use crate::language::source::Span;
+use crate::language::source::{Source, Span};
 use crate::language::value::mistakes::{repeated, unknown_field};
 use crate::language::value::{Declared, Domain, Field, Fields, Kind, Named, Type, Types, Value};
 
@@ -57,11 +58,28 @@ impl<'a> Reader<'a> {
             }
             (Type::Named(id), _) => self.case(node, &self.types[*id], ty),
             _ => {
-                let value = self.scalar(node, ty)?;
+                let Some(value) = self.errors.take(scalar::read(node, ty))? else { return self.mismatch(node, ty) };
                 self.grow(value.size() - 1, node)?;
                 self.within(value, node, domain)
             }
         }
+    }
+
+    fn mismatch<T>(&mut self, node: &Node, ty: &Type) -> Option<T> {
+        self.errors.push_with(|| scalar::mismatch(self.types, node, ty));
+        None
+    }
+
+    /// JSON's keys are strings, so a record or a case with a payload comes spelt out in one.
+    fn key(&mut self, node: &Node, ty: &Type, domain: &Domain) -> Option<Value> {
+        if let Shape::Text(text) = &node.shape
+            && text.ends_with(')')
+            && self.types.named(ty).is_some_and(|named| !named.is_plain())
+            && let Ok(spelt) = ron::parse_setting(&Source::made_up("key", &**text).whole())
+        {
+            return self.value(&spelt, ty, domain);
+        }
+        self.value(node, ty, domain)
     }
 
     fn is_none(&self, node: &Node, inner: &Type) -> bool {
@@ -100,7 +118,7 @@ impl<'a> Reader<'a> {
         let mut sound = true;
         for (key_node, value_node) in &entries {
             let (key, value) =
-                (self.value(key_node.node(), key, &key_domain), self.value(value_node, value, &value_domain));
+                (self.key(key_node.node(), key, &key_domain), self.value(value_node, value, &value_domain));
             sound &= key.is_some();
             read.extend(key.map(|key| (key, value, key_node.node().span.clone())));
         }
@@ -231,6 +249,9 @@ impl<'a> Reader<'a> {
 }
 
 /// Like collecting options, but it reads on after the first `None`.
-fn all(values: impl Iterator<Item = Option<Value>>) -> Option<Vec<Value>> {
-    values.collect::<Vec<_>>().into_iter().collect()
+fn all(values: impl ExactSizeIterator<Item = Option<Value>>) -> Option<Vec<Value>> {
+    let wanted = values.len();
+    let mut read = Vec::with_capacity(wanted);
+    read.extend(values.flatten());
+    (read.len() == wanted).then_some(read)
 }

@@ -54,10 +54,8 @@ impl Sheet {
 
     /// Reads an instance from a struct or a map of the host's. A case is an enum's variant, or a string.
     pub fn instance(&self, inputs: &(impl Serialize + ?Sized)) -> Result<Instance> {
-        let (text, mut errors) = (to_ron(inputs, 1)?, Errors::default());
-        refuse_too_large("<data>", &text)?;
-        let node = data::parse(&Source::made_up("data", text), &mut errors).map(Node::with_units_as_none);
-        let instance = node.and_then(|node| self.instance_from_node(&node, &mut errors));
+        let mut errors = Errors::default();
+        let instance = self.instance_from_node(&data::ron::host_inputs(inputs)?, &mut errors);
         errors.or_some(instance)
     }
 
@@ -121,9 +119,9 @@ impl Instance {
 
     /// Sets the input or part at `path` to any serde value. If that fails, nothing changes.
     pub fn set_value(&mut self, path: &str, value: &(impl Serialize + ?Sized)) -> Result<()> {
-        let (written, value) = assignment(path, &to_ron(value, 0)?)?;
+        let (written, node) = data::ron::host_setting(path, value)?;
         let path = path::to_input(self.sheet.program(), self.sheet.name(), &written)?;
-        self.set_node(path, &written, &data::parse_setting(&value)?.unit_as_none())
+        self.set_node(path, &written, &node)
     }
 
     /// Sets the input or part at `path` to a value in RON, as `--set` does. If that fails, nothing changes.
@@ -246,16 +244,6 @@ pub(super) fn assignment(path: &str, value: &str) -> Result<(Span, Span)> {
 
 fn refuse_too_large(name: &str, text: &str) -> Result<()> {
     if text.len() > FILE_BYTES { Err(file_too_large(name, FILE_BYTES).into()) } else { Ok(()) }
-}
-
-/// Down to `depth` it writes a field a line, so that an error can quote the field.
-fn to_ron(value: &(impl Serialize + ?Sized), depth: usize) -> Result<String> {
-    let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::UNWRAP_NEWTYPES);
-    let unfit = |error: ron::Error| {
-        Diagnostic::new(Code::HostType, format!("this value cannot be read as data: {error}"))
-            .help("pass structs, maps, lists, enums, numbers and strings")
-    };
-    Ok(options.to_string_pretty(value, ron::ser::PrettyConfig::new().depth_limit(depth)).map_err(unfit)?)
 }
 
 /// Instances are equal when they are of one sheet and give the same inputs the same values.

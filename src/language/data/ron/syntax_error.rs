@@ -2,14 +2,33 @@
 //!
 //! The parser stops where the text first makes no sense, which can be lines after a lost quote or bracket. So this looks back.
 
-use ron2::error::{Error, ErrorKind};
+use std::ops::Range;
 
-use super::pieces::{self, Slip};
+use super::token::tokens;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::limits::NESTING;
 use crate::language::source::{Source, Span};
 
 const FORM: &str = "a data file is written `Sheet(field: value, other: [a, b], table: {key: value})`";
+
+/// What the parser wanted where it stopped.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Expected {
+    Value,
+    Field,
+    Colon,
+    /// Or a closing bracket.
+    Comma,
+    End,
+}
+
+/// A mistake whose meaning is plain, so that reading can go on after it is reported.
+pub(super) enum Slip {
+    /// A fraction or dice.
+    Unquoted(Range<usize>),
+    /// After a value that ends its line.
+    MissingComma(usize),
+}
 
 fn syntax(message: &str, span: &Span, label: &str, help: &str) -> Diagnostic {
     Diagnostic::new(Code::DataSyntax, message).label(span, label).help(help)
@@ -36,17 +55,16 @@ pub(super) fn in_setting(error: Diagnostic, value: &Span) -> Diagnostic {
     )
 }
 
-pub(super) fn unreadable(span: &Span) -> Diagnostic {
+fn unreadable(span: &Span) -> Diagnostic {
     syntax("this cannot be read as data", span, "unexpected", FORM)
 }
 
-pub(super) fn half_named(span: &Span) -> Diagnostic {
-    syntax(
-        "only some values in these brackets have names",
-        span,
-        "unlike those before it",
-        "write `name: value` for each",
-    )
+pub(super) fn not_one_in_some(some: &Span) -> Diagnostic {
+    syntax("`Some` holds exactly one value", some, "here", "write the value alone, or `None`")
+}
+
+pub(super) fn unknown_escape(span: &Span) -> Diagnostic {
+    syntax("this text holds an unknown escape", span, "in here", "write a backslash as `\\\\`")
 }
 
 pub(super) fn bytes(span: &Span) -> Diagnostic {
@@ -72,13 +90,10 @@ fn missing_comma(after: &Span) -> Diagnostic {
 }
 
 /// The error for text whose parsing stopped at `span`.
-pub(super) fn explain(error: &Error, span: &Span) -> Diagnostic {
-    let (kind, scene) = (error.kind(), Scene::survey(span));
-    match (kind, &scene.runaway_text) {
-        (ErrorKind::InvalidEscape(_), _) => {
-            syntax("this text holds an unknown escape", span, "in here", "write a backslash as `\\\\`")
-        }
-        (_, Some(start)) => syntax("this text is never closed", start, "starts here", "end it with `\"`"),
+pub(super) fn explain(expected: Expected, span: &Span) -> Diagnostic {
+    let scene = Scene::survey(span);
+    match &scene.runaway_text {
+        Some(start) => syntax("this text is never closed", start, "starts here", "end it with `\"`"),
         _ if scene.found.text().starts_with("/*") => {
             let start = span.source().span(span.range().start..span.range().start + "/*".len());
             syntax("this comment is never closed", &start, "starts here", "end it with `*/`")
@@ -87,7 +102,7 @@ pub(super) fn explain(error: &Error, span: &Span) -> Diagnostic {
             .foreign_sign()
             .or_else(|| scene.outside())
             .or_else(|| scene.unclosed())
-            .unwrap_or_else(|| scene.inside(kind)),
+            .unwrap_or_else(|| scene.inside(expected)),
     }
 }
 
@@ -115,7 +130,7 @@ impl Scene {
         let mut scene =
             Self { found, previous, first, open: None, has_opened: false, mismatch: None, runaway_text: None };
         let mut open: Vec<Span> = Vec::new();
-        for token in pieces::tokens(text, 0..end).map(|range| source.span(range)) {
+        for token in tokens(text, 0..end).map(|range| source.span(range)) {
             if scene.found == nothing {
                 scene.pass(&token, at, open.last());
             }
@@ -228,9 +243,8 @@ impl Scene {
     }
 
     /// A mistake between the brackets.
-    fn inside(&self, kind: &ErrorKind) -> Diagnostic {
+    fn inside(&self, expected: Expected) -> Diagnostic {
         let Self { found, previous, .. } = self;
-        let expected: &str = if let ErrorKind::Expected { expected, .. } = kind { expected } else { "" };
         let before = found.source().text()[..previous.range().start].trim_end();
         let after = &found.source().text()[found.range().end..];
         let touches = previous.range().end == found.range().start;
@@ -242,11 +256,8 @@ impl Scene {
         match (previous.text(), found.text()) {
             (":", "," | ")" | "}") => syntax("a value is missing", previous, "after this", "write `name: value`"),
             ("," | "(" | "[" | "{", ",") => unexpected("there is a comma too many", "delete it").fix(found, ""),
-            _ if found.text() == "." && (follows_number || after.starts_with(|c: char| c.is_ascii_digit())) => {
-                unexpected(
-                    "this point needs a digit on each side",
-                    "write a number as `0.5` or `5`, and a list in full",
-                )
+            (_, ".") if follows_number => {
+                unexpected("this point is no part of a number", "write a number as `0.5` or `5`, and a list in full")
             }
             (",", _) if is_number && touches && before.ends_with(|c: char| c.is_ascii_digit()) => syntax(
                 "a number holds no comma",
@@ -254,7 +265,7 @@ impl Scene {
                 "unexpected",
                 "write `1000` for a thousand, and `0.5` for a half",
             ),
-            (_, "," | "}") if expected.contains("`:`") && before.ends_with('{') => unexpected(
+            (_, "," | "}") if expected == Expected::Colon && before.ends_with('{') => unexpected(
                 "this map has a key without a value",
                 "write a map as `{key: value}`, and a list or a set as `[a, b]`",
             ),
@@ -267,7 +278,7 @@ impl Scene {
             (text, _) if text.starts_with('"') && touches && is_word => {
                 syntax("this text ends too early", previous, "a quote ends it", "write a quote inside text as `\\\"`")
             }
-            _ if expected.contains("`:`") => missing_colon(),
+            _ if expected == Expected::Colon => missing_colon(),
             (word, _) if word.starts_with(char::is_lowercase) && before.ends_with('(') => missing_colon(),
             (_, sign) if follows_word && (is_word || sign == "-") && !after.starts_with(':') => syntax(
                 "a name of several words needs quotes",
@@ -276,7 +287,7 @@ impl Scene {
                 "put it in quotes; or, if these are two values, put a comma between them",
             ),
             (_, ":") => unexpected("this `:` follows no field's name", "check for a bracket that is still open"),
-            _ if expected.starts_with("closing") || expected == "comma" => missing_comma(previous),
+            _ if expected == Expected::Comma => missing_comma(previous),
             (",", _) if is_number || found.text().starts_with('"') => {
                 unexpected("this value has no name", "write `name: value`, and put several values in `[]`")
             }

@@ -1,8 +1,7 @@
-//! RON as a tree that keeps names and places, and nothing of the parser's own.
+//! RON as a tree that keeps names and places.
 
-use super::{pieces, syntax_error};
-use crate::language::diagnostic::{Errors, Result, wording};
-use crate::language::source::{Source, Span};
+use crate::language::diagnostic::wording;
+use crate::language::source::Span;
 
 #[derive(Debug)]
 pub(crate) struct Node {
@@ -18,11 +17,11 @@ pub(crate) enum Shape {
     Bare,
     /// Its digits are its span.
     Number,
-    Text(String),
-    List(Vec<Node>),
-    Tuple(Vec<Node>),
-    Map(Vec<(Node, Node)>),
-    Fields(Vec<(Span, Node)>),
+    Text(Box<str>),
+    List(Box<[Node]>),
+    Tuple(Box<[Node]>),
+    Map(Box<[(Node, Node)]>),
+    Fields(Box<[(Span, Node)]>),
 }
 
 /// A map's key: written as a value, or as a field's name.
@@ -43,32 +42,7 @@ impl Key<'_> {
 impl Node {
     /// Text as the user typed it, without quotes.
     pub(crate) fn unquoted(span: &Span) -> Self {
-        Self { span: span.clone(), name: None, shape: Shape::Text(span.text().to_owned()) }
-    }
-
-    /// For a host's value. Serde writes JSON's null as `()`, which would pass for a record with all its defaults.
-    pub(crate) fn unit_as_none(self) -> Self {
-        match &self.shape {
-            Shape::Tuple(parts) if parts.is_empty() && self.name.is_none() => {
-                Self { name: Some(Source::made_up("null", "None").whole()), shape: Shape::Bare, span: self.span }
-            }
-            _ => self.with_units_as_none(),
-        }
-    }
-
-    /// The same for every value inside this one.
-    pub(crate) fn with_units_as_none(self) -> Self {
-        fn each<K>(pairs: Vec<(K, Node)>) -> Vec<(K, Node)> {
-            pairs.into_iter().map(|(key, value)| (key, value.unit_as_none())).collect()
-        }
-        let shape = match self.shape {
-            Shape::List(items) => Shape::List(items.into_iter().map(Self::unit_as_none).collect()),
-            Shape::Tuple(parts) => Shape::Tuple(parts.into_iter().map(Self::unit_as_none).collect()),
-            Shape::Map(entries) => Shape::Map(each(entries)),
-            Shape::Fields(fields) => Shape::Fields(each(fields)),
-            scalar => scalar,
-        };
-        Self { shape, ..self }
+        Self { span: span.clone(), name: None, shape: Shape::Text(span.text().into()) }
     }
 
     /// The word that a name or a string spells.
@@ -101,7 +75,7 @@ impl Node {
     }
 
     /// What a message calls it.
-    pub(super) fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         match (&self.shape, &self.name) {
             (Shape::Bare | Shape::Number, _) => format!("`{}`", wording::brief(self.span.text(), 40)),
             (Shape::Text(_), _) => format!("the text {}", wording::brief(self.span.text(), 40)),
@@ -118,18 +92,4 @@ impl Node {
         let start = self.span.range().start;
         self.name.clone().unwrap_or_else(|| self.span.source().span(start..start + 1))
     }
-}
-
-/// Parses a file. A slip is reported, but does not stop the reading.
-pub(crate) fn parse(source: &Source, errors: &mut Errors) -> Option<Node> {
-    let (node, slips) = errors.take(pieces::parse(source, source.whole().range()))?;
-    for slip in slips {
-        errors.push_with(|| syntax_error::slip(source, slip));
-    }
-    Some(node)
-}
-
-/// Parses a value from a command line, where a shell would have eaten the quotes around a fraction or dice.
-pub(crate) fn parse_setting(span: &Span) -> Result<Node> {
-    Ok(pieces::parse(span.source(), span.range()).map_err(|error| syntax_error::in_setting(error, span))?.0)
 }
