@@ -2,8 +2,11 @@
 //! tests, since they look at each tape by itself: `cargo test --lib internal`.
 
 mod compare;
+mod constants;
 mod generated;
 mod generator;
+mod library;
+mod neighbours;
 mod oracle;
 mod shipped;
 mod shrink;

@@ -5,12 +5,6 @@ use std::fs;
 
 use crate::folder::repository;
 
-/// The text in quotes that each call of `function` starts with.
-fn first_arguments<'a>(source: &'a str, function: &str) -> Vec<&'a str> {
-    let calls = source.split(function).skip(1).filter_map(|rest| rest.strip_prefix('('));
-    calls.filter_map(|call| Some(call.trim_start().strip_prefix('"')?.split_once('"')?.0)).collect()
-}
-
 /// The word that starts each row of a page's tables.
 fn row_names(page: &str) -> BTreeSet<&str> {
     page.lines().filter_map(|line| line.strip_prefix("| `")?.split(['`', '(']).next()).collect()
@@ -24,12 +18,4 @@ fn the_page_of_diagnostics_lists_every_code() {
     let page = fs::read_to_string(repository("docs/diagnostics.md")).unwrap();
     let odd: Vec<&str> = codes.symmetric_difference(&row_names(&page)).copied().collect();
     assert!(odd.is_empty(), "only one of src/ and docs/diagnostics.md has {odd:?}");
-}
-
-#[test]
-fn the_reference_lists_every_library_function() {
-    let library = fs::read_to_string(repository("src/language/check/library.rs")).unwrap();
-    let page = fs::read_to_string(repository("docs/language.md")).unwrap();
-    let listed = row_names(page.split_once("## The library").unwrap().1);
-    assert_eq!(listed, first_arguments(&library, " function").into_iter().collect());
 }

@@ -89,7 +89,7 @@ fn rules_are_completed_by_the_expected_type() {
 fn a_house_rule_sees_its_base_and_no_private_name() {
     let mut editor = Editor::new(&[("rules/a.rules", "sheet A\nlet _hidden = 1\nlet shown = 2\nlet word = \"a\"")]);
     for (text, expected) in [
-        ("extends A\noverride shown = ¦", "base word abs …"),
+        ("extends A\noverride shown = ¦", "base word floor …"),
         ("extends A\noverride ¦", "shown word"),
         ("extends ¦", "A …"),
     ] {

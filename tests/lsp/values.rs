@@ -39,7 +39,7 @@ fn hover_gives_the_type_the_comment_and_the_value() {
         (RULES, "kin.|die", "Kin.die: Int"),
         (RULES, "?? |Nimble", "Guard.Nimble(Int, Stat)"),
         (RULES, "Set<|Stat>", "enum Stat\n\nStat.Might\nStat.Grace\nStat.Wits"),
-        (RULES, "|avg(", "avg(dice)\n\nthe exact average"),
+        (RULES, "|avg(", "avg(dice)\n\nthe exact average\n\n`avg(1d6)` is `7/2`"),
         (RULES, "// A |made-up", "nothing"),
         (ODO, "|Mole", "Kin.Mole\n\nstride = 25\ndie = 10"),
         (

@@ -15,7 +15,7 @@ impl Checker<'_> {
         span: &Span,
     ) -> ExprId {
         match &callee.kind {
-            Syntax::Name => self.call_by_name(&callee.span, arguments, span),
+            Syntax::Name => self.call_by_name(&callee.span, arguments, hint, span),
             Syntax::Capitalised => self.case(None, &callee.span, Some(arguments), hint, span),
             Syntax::Member { owner, name, .. }
                 if matches!(owner.kind, Syntax::Capitalised) && name.text().starts_with(char::is_uppercase) =>
@@ -38,14 +38,14 @@ impl Checker<'_> {
     }
 
     /// A value hides no function: a sheet may name an input `count` and still call `count(...)`.
-    fn call_by_name(&mut self, name: &Span, arguments: &[ast::Expr], span: &Span) -> ExprId {
+    fn call_by_name(&mut self, name: &Span, arguments: &[ast::Expr], hint: Option<&Type>, span: &Span) -> ExprId {
         let rule = self.find_rule(name.text());
         if let Some(function) = rule.filter(|&rule| self.program[rule].role == Role::Function) {
             self.refer(name, Target::Rule(function));
             return self.call_function(function, arguments, span);
         }
         if let Some(function) = library::find(name.text()) {
-            return self.call_library(function, arguments, span);
+            return self.call_library(function, arguments, hint, span);
         }
         if rule.is_some() || self.scope.get(name.text()).is_some() {
             let error = Diagnostic::new(Code::NotAFunction, format!("`{}` is a value, not a function", name.text()))

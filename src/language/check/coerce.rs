@@ -23,7 +23,10 @@ fn widening(from: &Type, to: &Type) -> Option<Widening> {
         // Converting members or keys could reorder or merge them.
         (Type::Set(from), Type::Set(to)) => unchanged(from, to),
         (Type::Map(from_key, from), Type::Map(to_key, to)) => unchanged(from_key, to_key).and(widening(from, to)),
-        _ => (from == to).then_some(Widening::Retype),
+        (Type::Int | Type::Num | Type::Real | Type::Bool | Type::Text | Type::Dice | Type::Named(_), _)
+        | (Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Optional(_), _) => {
+            (from == to).then_some(Widening::Retype)
+        }
     }
 }
 
@@ -41,7 +44,10 @@ pub(super) fn join(a: &Type, b: &Type) -> Option<Type> {
             let common = Type::Map(join(key_a, key_b)?.into(), join(value_a, value_b)?.into());
             (fits(a, &common) && fits(b, &common)).then_some(common)
         }
-        _ => [b, a].into_iter().find(|ty| fits(a, ty) && fits(b, ty)).cloned(),
+        (Type::Int | Type::Num | Type::Real | Type::Bool | Type::Text | Type::Dice | Type::Named(_), _)
+        | (Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Never, _) => {
+            [b, a].into_iter().find(|ty| fits(a, ty) && fits(b, ty)).cloned()
+        }
     }
 }
 

@@ -158,7 +158,15 @@ impl Checker<'_> {
             Type::Set(item) => self.wrap(Op::Retype, collection, Type::List(item)),
             Type::Map(key, _) => self.wrap(Op::Collection(CollectionOp::Keys), collection, Type::List(key)),
             Type::Int => self.refuse(collection, "a list, a set or a map", "to count up to a number, write `1..=n`"),
-            _ => self.refuse(collection, "a list, a set or a map", "put a single value in `[]`"),
+            Type::Num
+            | Type::Real
+            | Type::Bool
+            | Type::Text
+            | Type::Dice
+            | Type::Named(_)
+            | Type::Optional(_)
+            | Type::Never
+            | Type::Unknown => self.refuse(collection, "a list, a set or a map", "put a single value in `[]`"),
         }
     }
 
@@ -186,7 +194,17 @@ impl Checker<'_> {
             }
             Type::List(item) => (ops[0], Type::Int, item),
             Type::Map(key, item) => (ops[1], Type::clone(&key), item),
-            ty => {
+            ty @ (Type::Int
+            | Type::Num
+            | Type::Real
+            | Type::Bool
+            | Type::Text
+            | Type::Dice
+            | Type::Named(_)
+            | Type::Set(_)
+            | Type::Optional(_)
+            | Type::Never
+            | Type::Unknown) => {
                 let help = if matches!(ty, Type::Set(_)) {
                     "ask whether a set has a value with `in`"
                 } else {

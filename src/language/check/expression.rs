@@ -51,10 +51,8 @@ impl Checker<'_> {
         let mut pieces = Vec::new();
         for part in parts {
             let part = self.infer(part, None);
-            pieces.push(match self.ty(part) {
-                Type::Text => part,
-                ty => self.wrap(Op::Show(ty), part, Type::Text),
-            });
+            let ty = self.ty(part);
+            pieces.push(if ty == Type::Text { part } else { self.wrap(Op::Show(ty), part, Type::Text) });
         }
         self.apply(Op::Text, pieces, Type::Text, span)
     }
@@ -181,7 +179,9 @@ pub(super) fn literal_type(value: &Value) -> Type {
         Value::Num(_) => Type::Num,
         Value::Text(_) => Type::Text,
         Value::Dice(_) => Type::Dice,
-        _ => Type::Never.optional(),
+        Value::Real(_) => Type::Real,
+        // No literal is a case or a collection.
+        Value::None | Value::Case(_) | Value::Items(_) => Type::Never.optional(),
     }
 }
 

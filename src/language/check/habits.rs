@@ -12,9 +12,14 @@ pub(super) fn advice(name: &str) -> Option<String> {
         "mround" => "round",
         "average" | "mean" => "avg",
         "log" => "ln",
+        "sorted" => "sort",
+        "reversed" | "rev" => "reverse",
+        "tolowercase" | "to_lowercase" | "lowercase" => "lower",
         other => other,
     };
-    if let Some(function) = library::find(ours) {
+    if ours != "contains"
+        && let Some(function) = library::find(ours)
+    {
         return Some(format!("write `{}`: {}", function.usage, function.summary));
     }
     let help = match plain.as_str() {
@@ -27,7 +32,9 @@ pub(super) fn advice(name: &str) -> Option<String> {
         "if" | "ifs" | "iif" => "a choice is written `if a then b else c`",
         "and" | "or" | "not" => "`and`, `or` and `not` are operators: `a and not b`",
         "vlookup" | "xlookup" | "lookup" => "read a map with `map[key]`, and a table with `row.field`",
-        "includes" | "contains" | "has" | "contains_key" => "ask with `in`: `item in list`",
+        "includes" | "contains" | "has" | "contains_key" => {
+            "ask with `in`: `item in list`; or of text, `contains(text, part)`"
+        }
         "map" | "filter" | "iter" => "go through a list with `[f(x) for x in list if p(x)]`",
         "append" | "push" => "a value never changes: `list + [item]` is a longer one",
         "unwrap" | "unwrap_or" | "iferror" => "give an optional a fallback with `x ?? 0`",

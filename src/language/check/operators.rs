@@ -75,13 +75,14 @@ impl Checker<'_> {
 
     pub(super) fn negate(&mut self, operand: &ast::Expr, span: &Span) -> ExprId {
         let operand = self.infer(operand, None);
-        match self.ty(operand) {
-            ty @ (Type::Int | Type::Num | Type::Real | Type::Dice) => {
-                self.apply(Op::Number(NumberOp::Neg), [operand], ty, span)
-            }
-            Type::Never => operand,
-            _ => self.refuse(operand, "a number or dice after `-`", "the opposite of a truth is `not x`"),
+        let ty = self.ty(operand);
+        if ty == Type::Never {
+            return operand;
         }
+        if !ty.is_number() && ty != Type::Dice {
+            return self.refuse(operand, "a number or dice after `-`", "the opposite of a truth is `not x`");
+        }
+        self.apply(Op::Number(NumberOp::Neg), [operand], ty, span)
     }
 
     fn compare(&mut self, comparison: Comparison, at: &Span, operands: [&ast::Expr; 2], span: &Span) -> ExprId {
@@ -187,7 +188,14 @@ impl Checker<'_> {
             Type::Dice => {
                 self.refuse(number, "a number", "rules never roll: use `avg`, `lowest` or `highest` of the dice")
             }
-            _ => self.refuse(number, "a number", "give an `Int`, a `Num` or a `Real`"),
+            Type::Bool
+            | Type::Text
+            | Type::Named(_)
+            | Type::List(_)
+            | Type::Set(_)
+            | Type::Map(..)
+            | Type::Optional(_)
+            | Type::Unknown => self.refuse(number, "a number", "give an `Int`, a `Num` or a `Real`"),
         }
     }
 }
@@ -196,6 +204,15 @@ impl Checker<'_> {
 fn member_type(collection: &Type) -> Option<&Type> {
     match collection {
         Type::List(member) | Type::Set(member) | Type::Map(member, _) => Some(member),
-        _ => None,
+        Type::Int
+        | Type::Num
+        | Type::Real
+        | Type::Bool
+        | Type::Text
+        | Type::Dice
+        | Type::Named(_)
+        | Type::Optional(_)
+        | Type::Never
+        | Type::Unknown => None,
     }
 }

@@ -13,7 +13,18 @@ impl Checker<'_> {
         let id = match self.simple_type(name) {
             Type::Named(id) if self.program.types[id].kind == Kind::Record => id,
             Type::Unknown => return self.unknown(span),
-            _ => {
+            Type::Int
+            | Type::Num
+            | Type::Real
+            | Type::Bool
+            | Type::Text
+            | Type::Dice
+            | Type::Named(_)
+            | Type::List(_)
+            | Type::Set(_)
+            | Type::Map(..)
+            | Type::Optional(_)
+            | Type::Never => {
                 let error = Diagnostic::new(Code::NotARecord, format!("`{}` is not a record", name.text()))
                     .label(name, "given fields");
                 return self.reject(error.help("only a `record` is made with `Name { field: value }`"), span);
@@ -112,7 +123,19 @@ impl Checker<'_> {
                 self.apply(Op::Collection(CollectionOp::Entry), [owner, case], Type::clone(&value), span)
             }
             ty if ty.has_unknown() => self.unknown(span),
-            _ => {
+            Type::Int
+            | Type::Num
+            | Type::Real
+            | Type::Bool
+            | Type::Text
+            | Type::Dice
+            | Type::Named(_)
+            | Type::List(_)
+            | Type::Set(_)
+            | Type::Map(..)
+            | Type::Optional(_)
+            | Type::Never
+            | Type::Unknown => {
                 let error = self.unsuitable(owner, &format!("a record or a table's row before `.{}`", name.text()));
                 let plainly = "read a map or a list with `[]`, and a case's payload with `match`";
                 self.reject(error.help(habits::advice(name.text()).as_deref().unwrap_or(plainly)), span)

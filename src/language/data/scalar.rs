@@ -27,7 +27,8 @@ pub(super) fn read(node: &Node, ty: &Type) -> Result<Option<Value>, Diagnostic> 
             Some(Err(Fault::HugeNumber)) => return Err(too_many_digits(&node.span)),
             _ => None,
         },
-        _ => None,
+        (Type::Text | Type::Named(_) | Type::List(_) | Type::Set(_) | Type::Map(..), _)
+        | (Type::Optional(_) | Type::Never | Type::Unknown, _) => None,
     })
 }
 
@@ -50,7 +51,7 @@ pub(super) fn mismatch(types: &Types, node: &Node, ty: &Type) -> Diagnostic {
             (format!("a list, `{}`", types.show(ty)), "write a list in square brackets: `[a, b]`".to_owned())
         }
         Type::Map(..) => (format!("a map, `{}`", types.show(ty)), "write a map in braces: `{key: value}`".to_owned()),
-        _ => (
+        Type::Named(_) | Type::Optional(_) | Type::Never | Type::Unknown => (
             format!("a case of `{}`", types.show(ty)),
             format!("choose from {}", wording::list(types.named(ty).iter().flat_map(|named| named.case_names()), "or")),
         ),
@@ -65,9 +66,12 @@ pub(super) fn mismatch(types: &Types, node: &Node, ty: &Type) -> Diagnostic {
 }
 
 fn number(num: Num, ty: &Type) -> Option<Value> {
-    match ty {
-        Type::Int => num.to_int().map(Value::Int),
-        Type::Real => Some(num.to_f64()).filter(|real| real.is_finite()).map(|real| Value::Real(real + 0.0)),
-        _ => Some(Value::Num(num)),
+    if *ty == Type::Int {
+        return num.to_int().map(Value::Int);
     }
+    if *ty == Type::Real {
+        let real = num.to_f64();
+        return real.is_finite().then_some(Value::Real(real + 0.0));
+    }
+    Some(Value::Num(num))
 }

@@ -112,7 +112,7 @@ impl Scene<'_> {
             Fault::BadMultiple => say(
                 Code::BadArgument,
                 format!("nothing can be rounded to a multiple of {b}"),
-                "the multiple must be at least 1",
+                "the multiple must be above 0",
             ),
             Fault::BadDice => say(
                 Code::BadDice,
@@ -124,6 +124,7 @@ impl Scene<'_> {
                 format!("{a} holds no die to count the faces of"),
                 "test it first with `count(dice) > 0`",
             ),
+            Fault::BadArgument(complaint) => say(Code::BadArgument, complaint.problem.to_owned(), complaint.help),
             Fault::OutOfDomain => {
                 let (value, bounds) = self.breach().unwrap_or_default();
                 say(
@@ -168,12 +169,10 @@ impl Scene<'_> {
             return (Code::MissingKey, "this map lacks the key".to_owned(), String::new());
         };
         let name = wording::brief(self.expr(step).span.text(), 40);
-        let keys = match map.ty {
-            Type::Map(key, _) => {
-                map.value.entries().iter().map(|[other, _]| map.types.typed(key, other).brief()).take(100).collect()
-            }
-            _ => Vec::new(),
-        };
+        let mut keys = Vec::new();
+        if let Type::Map(key, _) = map.ty {
+            keys.extend(map.value.entries().iter().map(|[other, _]| map.types.typed(key, other).brief()).take(100));
+        }
         let help = match self.map_from_data() {
             Some(_) => format!("add an entry for `{key}`"),
             None if keys.is_empty() => "it is empty; `get(map, key)` gives `none` instead".to_owned(),

@@ -46,11 +46,9 @@ impl Layout {
             words += count;
             words - count
         };
-        let spread = |ty: &Type| match ty {
-            Type::Map(key, value) => {
-                types.plain_cases(key).filter(|&keys| keys <= SPREAD_KEYS).zip(Unboxed::of(value, types))
-            }
-            _ => None,
+        let spread = |ty: &Type| {
+            let Type::Map(key, value) = ty else { return None };
+            types.plain_cases(key).filter(|&keys| keys <= SPREAD_KEYS).zip(Unboxed::of(value, types))
         };
         let slots = program.inputs.all.iter().zip(asked).map(|(input, asked)| {
             let form = match (Unboxed::of(&input.declared.ty, types), spread(&input.declared.ty)) {

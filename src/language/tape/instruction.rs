@@ -28,6 +28,11 @@ impl Tape {
     pub(crate) fn registers(&self) -> usize {
         self.words.len() + self.boxes
     }
+
+    #[cfg(test)]
+    pub(crate) fn length(&self) -> usize {
+        self.code.len()
+    }
 }
 
 /// Where a value is.

@@ -190,7 +190,8 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
     #[inline]
     fn guard(&self, register: u32, bits: i64, mask: u64) -> Result<(), Fault> {
         // Nearly always every lane passes, and that is quicker to see than which do.
-        let all_pass = self.words[register as usize].iter().fold(bits, |common, &word| common & word.into()) == bits;
+        let all_pass =
+            self.words[register as usize].iter().fold(bits, |common, &word| common & Into::<i64>::into(word)) == bits;
         if all_pass || self.lanes_where(register, |word| word & bits != bits) & mask == 0 {
             Ok(())
         } else {
@@ -234,7 +235,7 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
     fn push(&mut self, context: Context<'_>, application: &Application, mask: u64) -> Result<(), Fault> {
         let Place::Boxed(list) = application.result else { return Err(Fault::IllTyped) };
         for lane in lanes(mask) {
-            self.budget.allocate((application.operands.len() * size_of::<Value>()) as u64)?;
+            self.budget.allocate(application.operands.len() as u64 * Budget::VALUE_BYTES)?;
             for &operand in &application.operands {
                 let item = self.read(context, operand, lane).into_owned();
                 self.boxes[list as usize][lane].push(item);
@@ -294,10 +295,7 @@ impl Machine<1> {
         self.reset();
         self.words.as_flattened_mut()[..inputs.words.len()].copy_from_slice(&inputs.words);
     }
-}
 
-#[cfg(test)]
-impl Machine<1> {
     /// The steps and bytes of the last evaluation.
     pub(crate) fn spent(&self) -> (u64, u64) {
         self.budget.spent_since(&Budget::FULL)

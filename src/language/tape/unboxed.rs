@@ -24,7 +24,15 @@ impl Unboxed {
             Type::Set(member) => {
                 types.plain_cases(member).filter(|&count| count < 64).map(|count| Self::CaseSet(count as u32))
             }
-            _ => types.plain_cases(ty).map(|count| Self::Case(count as u32)),
+            Type::Named(_) => types.plain_cases(ty).map(|count| Self::Case(count as u32)),
+            Type::Num
+            | Type::Real
+            | Type::Text
+            | Type::Dice
+            | Type::List(_)
+            | Type::Map(..)
+            | Type::Never
+            | Type::Unknown => None,
         }
     }
 
@@ -39,7 +47,7 @@ impl Unboxed {
             (Self::CaseSet(_), set) => {
                 set.items().iter().filter_map(Value::tag).fold(0, |bits, tag| bits | 1 << (tag % 63))
             }
-            _ => 0,
+            (Self::Int | Self::Bool | Self::Case(_) | Self::OptionalCase(_), _) => 0,
         }
     }
 

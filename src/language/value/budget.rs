@@ -1,6 +1,6 @@
 //! What is left of an evaluation's steps and memory. Work is charged before it is done.
 
-use super::{Fault, Value};
+use super::Fault;
 use crate::language::limits;
 
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +11,11 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub(crate) const FULL: Self = Self { steps: limits::STEPS, bytes: limits::EVALUATION_BYTES };
+    pub(crate) const EMPTY: Self = Self { steps: 0, bytes: 0 };
+
+    /// What each item of a collection is charged. It is fixed, so that a limit is the same on every platform and in every
+    /// release, whatever a value really takes.
+    pub(crate) const VALUE_BYTES: u64 = 24;
 
     #[inline]
     pub(crate) fn work(&mut self, steps: u64) -> Result<(), Fault> {
@@ -26,7 +31,7 @@ impl Budget {
 
     /// Charges for building a collection of `count` values.
     pub(crate) fn collect(&mut self, count: usize) -> Result<(), Fault> {
-        self.allocate((count as u64).saturating_add(3).saturating_mul(size_of::<Value>() as u64))?;
+        self.allocate((count as u64).saturating_add(3).saturating_mul(Self::VALUE_BYTES))?;
         self.work(count as u64)
     }
 

@@ -42,7 +42,9 @@ impl<'de> Deserializer<'de> for Typed<'de> {
             (None, Value::Bool(truth)) => visitor.visit_bool(*truth),
             (None, Value::Int(int)) => visitor.visit_i64(*int),
             (None, Value::Real(real)) => visitor.visit_f64(*real),
-            (None, _) => visitor.visit_string(self.to_string()),
+            (None, Value::Num(_) | Value::Text(_) | Value::Dice(_) | Value::Case(_) | Value::Items(_)) => {
+                visitor.visit_string(self.to_string())
+            }
         }
     }
 
@@ -51,10 +53,7 @@ impl<'de> Deserializer<'de> for Typed<'de> {
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
-        match self.value {
-            Value::Num(num) => visitor.visit_f64(num.to_f64()),
-            _ => self.deserialize_any(visitor),
-        }
+        if let Value::Num(num) = self.value { visitor.visit_f64(num.to_f64()) } else { self.deserialize_any(visitor) }
     }
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {

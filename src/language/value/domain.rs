@@ -47,14 +47,14 @@ impl Domain {
         match self {
             Self::Items(item) => Domain::clone(item),
             Self::Entries(entry) => entry[1].clone(),
-            _ => Self::Any,
+            Self::Any | Self::Within(_) => Self::Any,
         }
     }
 
     pub(crate) fn key(&self) -> Domain {
         match self {
             Self::Entries(entry) => entry[0].clone(),
-            _ => Self::Any,
+            Self::Any | Self::Within(_) | Self::Items(_) => Self::Any,
         }
     }
 }
@@ -62,13 +62,11 @@ impl Domain {
 impl Bounds {
     fn allow(&self, value: &Value) -> bool {
         let (low, high) = (self.low.as_ref(), self.high.as_ref());
-        match (value, value.to_num()) {
-            (Value::Real(real), _) => {
-                low.is_none_or(|low| low.to_f64() <= *real) && high.is_none_or(|high| *real <= high.to_f64())
-            }
-            (_, Some(num)) => low.is_none_or(|low| *low <= num) && high.is_none_or(|high| num <= *high),
-            _ => true,
+        if let Value::Real(real) = value {
+            return low.is_none_or(|low| low.to_f64() <= *real) && high.is_none_or(|high| *real <= high.to_f64());
         }
+        let Some(num) = value.to_num() else { return true };
+        low.is_none_or(|low| *low <= num) && high.is_none_or(|high| num <= *high)
     }
 
     /// The least and greatest integers allowed.

@@ -23,6 +23,8 @@ pub(crate) enum Fault {
     BadDice,
     /// The faces of a flat number.
     NoDice,
+    /// Any other argument that a function of the library cannot take.
+    BadArgument(&'static Complaint),
     OutOfDomain,
     /// `fail`, or a `require` that does not hold.
     Failed(Arc<str>),
@@ -34,4 +36,11 @@ pub(crate) enum Fault {
     GaveUp,
     /// Operands that the checker should have refused.
     IllTyped,
+}
+
+/// What is wrong with an argument, in words that need no knowledge of the formula.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Complaint {
+    pub(crate) problem: &'static str,
+    pub(crate) help: &'static str,
 }

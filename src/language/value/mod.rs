@@ -3,7 +3,10 @@
 //! A value does not know its type: a record is a row of values, and a case is a number. The checker knows, and
 //! [`Typed`] pairs the two for printing. Values of one type have one form, so they compare without it.
 
+#![warn(clippy::wildcard_enum_match_arm, reason = "a new kind of value must be thought about in each place")]
+
 mod budget;
+pub(crate) mod decimals;
 mod deserialize;
 mod dice;
 mod domain;
@@ -24,7 +27,7 @@ pub(crate) use budget::Budget;
 pub(crate) use deserialize::deserialize_fields;
 pub use dice::{Dice, DiceGroup};
 pub(crate) use domain::{Bounds, Domain};
-pub(crate) use fault::Fault;
+pub(crate) use fault::{Complaint, Fault};
 pub(crate) use num::Num;
 pub(crate) use path::Part;
 pub(crate) use print::{Contents, Typed, write_ron_fields, write_ron_inputs};
@@ -83,10 +86,7 @@ impl Value {
     }
 
     pub(crate) fn items(&self) -> &[Value] {
-        match self {
-            Self::Items(items) => &items.values,
-            _ => &[],
-        }
+        if let Self::Items(items) = self { &items.values } else { &[] }
     }
 
     pub(crate) fn entries(&self) -> &[[Value; 2]] {
@@ -104,7 +104,13 @@ impl Value {
         match self {
             Self::Case(tag) => Some(*tag),
             Self::Items(items) => Some(items.tag),
-            _ => None,
+            Self::None
+            | Self::Bool(_)
+            | Self::Int(_)
+            | Self::Num(_)
+            | Self::Real(_)
+            | Self::Text(_)
+            | Self::Dice(_) => None,
         }
     }
 
@@ -117,19 +123,24 @@ impl Value {
         match self {
             Self::Int(int) => Some(Num::from(*int)),
             Self::Num(num) => Some(num.clone()),
-            _ => None,
+            Self::None
+            | Self::Bool(_)
+            | Self::Real(_)
+            | Self::Text(_)
+            | Self::Dice(_)
+            | Self::Case(_)
+            | Self::Items(_) => None,
         }
     }
 
     /// Appends to a list, in place if nothing shares it.
     pub(crate) fn push(&mut self, value: Value) {
-        match self {
-            Self::Items(items) => {
-                let items = Arc::make_mut(items);
-                items.size = items.size.saturating_add(value.size());
-                items.values.push(value);
-            }
-            _ => *self = Self::list(vec![value]),
+        if let Self::Items(items) = self {
+            let items = Arc::make_mut(items);
+            items.size = items.size.saturating_add(value.size());
+            items.values.push(value);
+        } else {
+            *self = Self::list(vec![value]);
         }
     }
 
@@ -140,7 +151,7 @@ impl Value {
             Self::Text(text) => text.len() as u64 / 8,
             Self::Dice(dice) => 2 * dice.terms().len() as u64,
             Self::Items(items) => items.size,
-            _ => 0,
+            Self::None | Self::Bool(_) | Self::Int(_) | Self::Real(_) | Self::Case(_) => 0,
         };
         inner.saturating_add(1)
     }
@@ -156,7 +167,18 @@ impl Ord for Value {
             (Self::Real(a), Self::Real(b)) => a.total_cmp(b),
             (Self::Text(a), Self::Text(b)) => a.cmp(b),
             (Self::Dice(a), Self::Dice(b)) => a.canonical().cmp(&b.canonical()),
-            _ => (!self.is_none(), self.tag(), self.items()).cmp(&(!other.is_none(), other.tag(), other.items())),
+            (Self::Case(_) | Self::Items(_), _) => (self.tag(), self.items()).cmp(&(other.tag(), other.items())),
+            // Within one type, only `none` is of another kind than its fellows. It comes first.
+            (
+                Self::None
+                | Self::Bool(_)
+                | Self::Int(_)
+                | Self::Num(_)
+                | Self::Real(_)
+                | Self::Text(_)
+                | Self::Dice(_),
+                _,
+            ) => other.is_none().cmp(&self.is_none()),
         }
     }
 }

@@ -72,7 +72,7 @@ impl Num {
         }
     }
 
-    fn to_big(&self) -> RBig {
+    pub(crate) fn to_big(&self) -> RBig {
         match self {
             Self::Small(numerator, denominator) => RBig::from_parts((*numerator).into(), (*denominator).into()),
             Self::Big(big) => RBig::clone(big),
@@ -150,7 +150,7 @@ impl Num {
     pub(crate) fn to_int(&self) -> Option<i64> {
         match self {
             Self::Small(int, 1) => Some(*int),
-            _ => None,
+            Self::Small(..) | Self::Big(_) => None,
         }
     }
 

@@ -45,7 +45,16 @@ impl<'a> Typed<'a> {
             Type::Map(key, item) => Contents::Entries(
                 value.entries().iter().take(most).map(|[k, v]| (types.typed(key, k), types.typed(item, v))).collect(),
             ),
-            ty => match types.named(ty)? {
+            Type::Int
+            | Type::Num
+            | Type::Real
+            | Type::Bool
+            | Type::Text
+            | Type::Dice
+            | Type::Optional(_)
+            | Type::Never
+            | Type::Unknown => return None,
+            Type::Named(id) => match &types[*id] {
                 Named { kind: Kind::Record, fields, .. } => {
                     let fields = fields.all.iter().zip(items);
                     Contents::Fields(
@@ -140,7 +149,8 @@ fn write_scalar(out: &mut dyn Write, value: &Value, style: Style) -> fmt::Result
         Value::Dice(dice) => write!(out, "{quote}{dice}{quote}"),
         Value::Text(text) if style == Style::Bare => out.write_str(text),
         Value::Text(text) => write_quoted(out, text),
-        _ => out.write_str(if style.is_ron() { "None" } else { "none" }),
+        // A case or a collection comes here only under the type of an error.
+        Value::None | Value::Case(_) | Value::Items(_) => out.write_str(if style.is_ron() { "None" } else { "none" }),
     }
 }
 

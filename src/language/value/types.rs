@@ -35,25 +35,28 @@ impl Type {
     }
 
     pub(crate) fn optional(self) -> Self {
-        match self {
-            Self::Optional(_) | Self::Unknown => self,
-            _ => Self::Optional(self.into()),
-        }
+        if matches!(self, Self::Optional(_) | Self::Unknown) { self } else { Self::Optional(self.into()) }
     }
 
     /// The type without its `?`.
     pub(crate) fn present(&self) -> &Self {
-        match self {
-            Self::Optional(inner) => inner,
-            _ => self,
-        }
+        if let Self::Optional(inner) = self { inner } else { self }
     }
 
     /// The type of a collection's items, or of a map's values.
     pub(crate) fn item(&self) -> Option<&Self> {
         match self {
             Self::List(item) | Self::Set(item) | Self::Map(_, item) => Some(item),
-            _ => None,
+            Self::Int
+            | Self::Num
+            | Self::Real
+            | Self::Bool
+            | Self::Text
+            | Self::Dice
+            | Self::Named(_)
+            | Self::Optional(_)
+            | Self::Never
+            | Self::Unknown => None,
         }
     }
 
@@ -67,7 +70,15 @@ impl Type {
             Self::List(inner) | Self::Set(inner) => inner.for_each_leaf(depth + 1, visit),
             Self::Optional(inner) => inner.for_each_leaf(depth, visit),
             Self::Map(key, value) => [key, value].iter().for_each(|inner| inner.for_each_leaf(depth + 1, visit)),
-            leaf => visit(leaf, depth),
+            Self::Int
+            | Self::Num
+            | Self::Real
+            | Self::Bool
+            | Self::Text
+            | Self::Dice
+            | Self::Named(_)
+            | Self::Never
+            | Self::Unknown => visit(self, depth),
         }
     }
 
@@ -235,10 +246,7 @@ pub(crate) struct Types {
 impl Types {
     /// The declaration of an enum, record or table.
     pub(crate) fn named(&self, ty: &Type) -> Option<&Named> {
-        match ty {
-            Type::Named(id) => Some(&self[*id]),
-            _ => None,
-        }
+        if let Type::Named(id) = ty { Some(&self[*id]) } else { None }
     }
 
     /// The number of cases, if `ty` has only plain ones.
@@ -269,7 +277,7 @@ impl Types {
             Type::Optional(inner) if **inner == Type::Never => "none".to_owned(),
             Type::Optional(inner) => format!("{}?", self.show(inner)),
             Type::Never | Type::Unknown => "_".to_owned(),
-            simple => format!("{simple:?}"),
+            Type::Int | Type::Num | Type::Real | Type::Bool | Type::Text | Type::Dice => format!("{ty:?}"),
         }
     }
 }

@@ -5,6 +5,12 @@ use super::{Generator, commas};
 
 impl Generator {
     pub(super) fn operation(&mut self, ty: &Type, depth: usize) -> Option<String> {
+        if !self.keeps_to_words
+            && self.random.percent(if *ty == Type::Text { 60 } else { 12 })
+            && let Some(call) = self.rarer_call(ty, depth)
+        {
+            return Some(call);
+        }
         Some(match ty {
             Type::Int if self.random.percent(25) => self.idiom(depth),
             Type::Int if self.random.percent(40) => self.integer_of(depth),
@@ -27,6 +33,31 @@ impl Generator {
                 _ => format!("(if {} then {} else none)", self.exact(&Type::Bool, depth), self.exact(inner, depth)),
             },
             Type::Named(id) => self.construction(*id, depth)?,
+        })
+    }
+
+    /// The library's functions on text, cases and the order of lists.
+    fn rarer_call(&mut self, ty: &Type, depth: usize) -> Option<String> {
+        Some(match (ty, self.random.below(4)) {
+            (Type::Int, 0) => format!("constant({})", self.fitting(&Type::Dice, depth)),
+            (Type::Int, 1) => format!("position({})", self.exact(&Type::Named(0), depth)),
+            (Type::Num, 0) => format!("round({}, {})", self.exact(ty, depth), self.constant(ty)),
+            (Type::Int | Type::Num | Type::Real, 2) => format!("product({})", self.exact(&ty.list(), depth)),
+            (Type::Named(0), _) => format!("shift({}, {})", self.exact(ty, depth), self.exact(&Type::Int, depth)),
+            (Type::Bool, 0) => format!("contains({})", commas(self.pair(&Type::Text, depth))),
+            (Type::Text, 0) => format!("lower({})", self.exact(ty, depth)),
+            (Type::Text, 1) => format!("signed({})", self.exact(&Type::Num, depth)),
+            (Type::Text, _) if self.random.percent(70) => {
+                let (function, number) = (self.random.pick(&["decimal", "percent"]), self.number_type());
+                format!("{function}({}{})", self.exact(&number, depth), self.random.pick(&["", "", ", 0", ", 3"]))
+            }
+            (Type::Text, _) => {
+                format!("join(split({}, {}), \"/\")", self.exact(ty, depth), self.random.pick(&["\" \"", "\"is\""]))
+            }
+            (Type::Optional(inner), _) => format!("last({})", self.exact(&inner.list(), depth)),
+            (Type::List(_), 0) => format!("take({}, {})", self.exact(ty, depth), self.random.between(0, 3)),
+            (Type::List(_), _) => format!("{}({})", self.random.pick(&["sort", "reverse"]), self.exact(ty, depth)),
+            _ => return None,
         })
     }
 

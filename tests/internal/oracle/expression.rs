@@ -231,8 +231,8 @@ impl<'a> Evaluation<'_, 'a> {
             "count" | "first" => vec![self.collection(&arguments[0], scope)?],
             _ => self.all(arguments, scope)?,
         };
-        let value = self.at(expr, library::call(name, values))?;
-        Ok((name, if name == "sum" { self.typed(expr, value)? } else { value }))
+        let value = self.at(expr, library::call(name, values, self.types()))?;
+        Ok((name, if matches!(name, "sum" | "product") { self.typed(expr, value)? } else { value }))
     }
 
     /// Where a collection may stand, so may the name of an enum or a table.

@@ -5,8 +5,9 @@ use dashu_ratio::RBig;
 
 use super::arithmetic::{Worked, agree, binary, narrow, negate, real};
 use super::value::Value;
+use crate::language::value::Types;
 
-pub(super) fn call(name: &str, arguments: Vec<Value>) -> Worked {
+pub(super) fn call(name: &str, arguments: Vec<Value>, types: &Types) -> Worked {
     let int = |int: IBig| narrow(int).map(Value::Int);
     let nearest = |number: &Value| (number.fraction() + RBig::ONE / RBig::from(2)).floor();
     let of_real = |function: fn(f64) -> f64| real(function(real(arguments[0].float())?.float()));
@@ -17,7 +18,10 @@ pub(super) fn call(name: &str, arguments: Vec<Value>) -> Worked {
         ("floor", [number]) => int(number.fraction().floor())?,
         ("ceil", [number]) => int(-(-number.fraction()).floor())?,
         ("round", [number]) => int(nearest(number))?,
-        ("round", [_, multiple]) if multiple.int() < 1 => return Err("bad_argument"),
+        ("round", [_, multiple]) if multiple.fraction() <= RBig::ZERO => return Err("bad_argument"),
+        ("round", [number, multiple @ Value::Num(_)]) => {
+            binary("*", int(nearest(&binary("/", number.clone(), multiple.clone())?))?, multiple.clone())?
+        }
         ("round", [number, multiple]) => {
             int(nearest(&binary("/", number.clone(), multiple.clone())?) * multiple.int())?
         }
@@ -61,8 +65,61 @@ pub(super) fn call(name: &str, arguments: Vec<Value>) -> Worked {
             let text = |item| if let Value::Text(text) = item { text } else { panic!("{item:?} is no text") };
             Value::Text(items().map(text).collect::<Vec<_>>().join(separator))
         }
+        ("constant", [dice]) => Value::Int(dice.dice().1),
+        ("product", _) => items().try_fold(Value::Int(1), |product, item| binary("*", product, item))?,
+        ("last", _) => items().next_back().unwrap_or(Value::None),
+        ("take", [_, count]) => {
+            Value::List(items().take(count.int().try_into().map_err(|_| "bad_argument")?).collect())
+        }
+        ("reverse", _) => Value::List(items().rev().collect()),
+        ("sort", _) => {
+            let mut sorted: Vec<Value> = items().collect();
+            sorted.sort_by(Value::order);
+            Value::List(sorted)
+        }
+        ("position", [Value::Case(_, tag, _)]) => Value::Int(i64::from(*tag)),
+        ("shift", [Value::Case(id, tag, _), steps]) => {
+            let wanted = i128::from(*tag) + i128::from(steps.int());
+            let nearest = (0..types[*id].cases().len() as u32).min_by_key(|&case| wanted.abs_diff(case.into()));
+            Value::Case(*id, nearest.unwrap(), Vec::new())
+        }
+        ("contains", [Value::Text(text), Value::Text(part)]) => Value::Bool(text.contains(part)),
+        ("lower", [Value::Text(text)]) => Value::Text(text.to_lowercase()),
+        ("split", [Value::Text(text), Value::Text(separator)]) => {
+            Value::List(text.split(separator).map(|piece| Value::Text(piece.to_owned())).collect())
+        }
+        ("signed", [number]) => Value::Text(format!("+{}", number.show(types)).replace("+-", "-")),
+        ("decimal", [number, places @ ..]) => Value::Text(decimal(number.fraction(), places.first().map(Value::int))),
+        ("percent", [share, places @ ..]) => Value::Text(percent(share.fraction(), places.first().map(Value::int))),
         _ => panic!("the oracle does not know `{name}` of {arguments:?}"),
     })
+}
+
+fn decimal(number: RBig, places: Option<i64>) -> String {
+    let mut units = (number * IBig::from(10).pow(places.unwrap_or(2) as usize) + RBig::ONE / RBig::from(2)).floor();
+    let sign = if units < IBig::ZERO { "-" } else { "" };
+    let mut decimals = String::new();
+    for _ in 0..places.unwrap_or(2) {
+        let digit = (&units % IBig::from(10)).to_string().replace('-', "");
+        if places.is_some() || digit != "0" || !decimals.is_empty() {
+            decimals.insert_str(0, &digit);
+        }
+        units /= IBig::from(10);
+    }
+    format!("{sign}{}.{decimals}", units.to_string().replace('-', "")).trim_end_matches('.').to_owned()
+}
+
+pub(super) fn percent(share: RBig, places: Option<i64>) -> String {
+    let (hundredths, hundred) = (share * RBig::from(100), RBig::from(100));
+    let least = RBig::ONE / IBig::from(10).pow(places.unwrap_or(2) as usize);
+    let half = &least / RBig::from(2);
+    if RBig::ZERO < hundredths && hundredths < half {
+        format!("<{}%", decimal(least, places))
+    } else if &hundred - half <= hundredths && hundredths < hundred {
+        format!(">{}%", decimal(hundred - least, places))
+    } else {
+        format!("{}%", decimal(hundredths, places))
+    }
 }
 
 /// The total when each group shows all ones or all its top faces, whichever `pick` prefers.

@@ -37,7 +37,7 @@ pub(crate) fn hover(workspace: &Workspace, params: HoverParams) -> Option<Hover>
             };
             (signature(program, *target), documentation(program, *target), rest)
         }
-        Meaning::Library(function) => (function.usage.to_owned(), Some(function.summary.to_owned()), Vec::new()),
+        Meaning::Library(function) => (function.usage.to_owned(), Some(function.documentation()), Vec::new()),
         Meaning::Sheet(header) => {
             let outputs = sample.and_then(|sample| outputs(&sample)).unwrap_or_default();
             (header.span.text().trim().to_owned(), header.doc.as_ref().map(doc_text), outputs)

@@ -217,7 +217,7 @@ impl Lowerer<'_> {
 
 /// A denominator, if two such can be multiplied.
 fn small(denominator: i64) -> Option<i64> {
-    (denominator <= i32::MAX.into()).then_some(denominator)
+    (denominator <= i64::from(i32::MAX)).then_some(denominator)
 }
 
 fn least_multiple(mut denominators: impl Iterator<Item = i64>) -> Option<i64> {

@@ -36,6 +36,10 @@ impl Known {
         });
     }
 
+    pub(super) fn mark(&self) -> usize {
+        self.trail.len()
+    }
+
     pub(super) fn forget_after(&mut self, mark: usize) {
         self.trail.drain(mark..).for_each(|fact| _ = self.facts.remove(&fact));
     }
@@ -89,7 +93,7 @@ impl Lowerer<'_> {
 
     /// Writes code that may not run. What it works out is forgotten afterwards.
     pub(super) fn conditionally<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
-        let (mark, certain) = (self.known.trail.len(), std::mem::replace(&mut self.certain, false));
+        let (mark, certain) = (self.known.mark(), std::mem::replace(&mut self.certain, false));
         let result = write(self);
         self.known.forget_after(mark);
         self.certain = certain;

@@ -33,6 +33,7 @@ impl Lowerer<'_> {
         match &expr.kind {
             ExprKind::Constant(value) => Operand::Constant(value.clone()),
             ExprKind::Data(index) => Operand::Constant(program.data[*index].clone()),
+            ExprKind::Input(_) | ExprKind::Given(_) if self.is_trial => self.give_up(),
             ExprKind::Input(input) => self.input(*input),
             ExprKind::Given(input) => {
                 Self::held(Place::Word(self.layout.slots[*input].given.unwrap_or_default(), Unboxed::Bool))
@@ -53,7 +54,7 @@ impl Lowerer<'_> {
                 bindings.iter().for_each(|binding| self.bind(binding));
                 self.lower(*body)
             }
-            ExprKind::Collect(clauses, items) => self.collect(clauses, items),
+            ExprKind::Collect(clauses, items) => self.once_if_constant(id, |lowerer| lowerer.collect(clauses, items)),
         }
     }
 

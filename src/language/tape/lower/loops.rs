@@ -75,6 +75,7 @@ impl Lowerer<'_> {
             return;
         }
         self.hold(gathered);
+        self.loops_over_constants += usize::from(list.constant().is_some());
         // A set held as a word is boxed once, not at every turn.
         let list = match self.place(list) {
             word @ Place::Word(..) => {

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod choice;
 mod code;
+mod constant;
 mod expression;
 mod fold;
 mod link;
@@ -118,6 +119,12 @@ struct Lowerer<'a> {
     depth: usize,
     /// For folding constants.
     budget: Budget,
+    /// How many loops have gone through a list that is a constant.
+    loops_over_constants: usize,
+    /// What is left for trying to work out such loops now.
+    trials: Budget,
+    /// Whether this tape is such a try, and so may read no input.
+    is_trial: bool,
 }
 
 impl<'a> Lowerer<'a> {
@@ -144,6 +151,9 @@ impl<'a> Lowerer<'a> {
             expansion: if graph.is_some() { EXPANSION } else { 0 },
             depth: 0,
             budget: Budget::FULL,
+            loops_over_constants: 0,
+            trials: Budget::FULL,
+            is_trial: false,
         }
     }
 
@@ -156,6 +166,11 @@ impl<'a> Lowerer<'a> {
         let room = self.optimising() && size <= self.expansion;
         self.expansion -= if room { size } else { 0 };
         room
+    }
+
+    /// How much of the room to grow has been taken.
+    fn expanded(&self) -> usize {
+        EXPANSION - self.expansion
     }
 
     /// An operand for a value that code has put in `place`.

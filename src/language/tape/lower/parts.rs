@@ -10,7 +10,7 @@ use crate::language::tape::Unboxed;
 use crate::language::tape::inputs::Form;
 use crate::language::tape::instruction::{Instruction, Place};
 use crate::language::value::ops::{CollectionOp, NumberOp, Op};
-use crate::language::value::{Type, Value};
+use crate::language::value::{Budget, Type, Value};
 
 /// A larger value is assembled.
 const MOST_PARTS: usize = 128;
@@ -59,7 +59,7 @@ impl Lowerer<'_> {
             })
             .sum::<usize>()
             + 3) as u64;
-        self.toll.add(10 * count, count * size_of::<Value>() as u64);
+        self.toll.add(10 * count, count * Budget::VALUE_BYTES);
         Some(result)
     }
 

@@ -26,6 +26,13 @@ pub(super) struct Bound {
     lazy: Option<u32>,
 }
 
+impl Bound {
+    /// A copy, if no code has to run for the value.
+    pub(super) fn constant(&self) -> Option<Self> {
+        (self.lazy.is_none() && self.value.constant().is_some()).then(|| self.clone())
+    }
+}
+
 impl From<Operand> for Bound {
     fn from(value: Operand) -> Self {
         Self { value, lazy: None }

@@ -2,7 +2,12 @@
 
 use super::CollectionOp::{self, *};
 use super::{NumberOp, numbers, text, texts};
-use crate::language::value::{Budget, Fault, Value};
+use crate::language::value::{Budget, Complaint, Fault, Value};
+
+static NEGATIVE_TAKE: Complaint = Complaint {
+    problem: "`take` cannot take fewer than no items",
+    help: "for the last items, take from `reverse(list)`; to allow any count, write `max(0, count)`",
+};
 
 pub(super) fn apply(op: CollectionOp, args: &[&Value], budget: &mut Budget) -> Result<Value, Fault> {
     budget.work(cost(op, args))?;
@@ -16,7 +21,7 @@ pub(super) fn apply(op: CollectionOp, args: &[&Value], budget: &mut Budget) -> R
             budget.collect(a.items().len() + b.items().len())?;
             Value::list([a.items(), b.items()].concat())
         }
-        (ToSet | ToMap | Keys | Values, [collection]) => {
+        (ToSet | ToMap | Keys | Values | Sort | Reverse, [collection]) => {
             budget.collect(collection.items().len())?;
             rearrange(op, collection)?
         }
@@ -33,6 +38,17 @@ pub(super) fn apply(op: CollectionOp, args: &[&Value], budget: &mut Budget) -> R
             .items()
             .iter()
             .try_fold(Value::clone(zero), |sum, item| numbers::apply(NumberOp::Add, &[&sum, item], budget))?,
+        (Product, [list, one]) => list
+            .items()
+            .iter()
+            .try_fold(Value::clone(one), |product, item| numbers::apply(NumberOp::Mul, &[&product, item], budget))?,
+        (Last, [list]) => list.items().last().cloned().unwrap_or_default(),
+        (Take, [_, Value::Int(..0)]) => return Err(Fault::BadArgument(&NEGATIVE_TAKE)),
+        (Take, [list, Value::Int(count)]) => {
+            let count = list.items().len().min(usize::try_from(*count).unwrap_or(usize::MAX));
+            budget.collect(count)?;
+            Value::list(list.items()[..count].to_vec())
+        }
         (Least, [list]) => list.items().iter().min().ok_or(Fault::EmptyList)?.clone(),
         (Greatest, [list]) => list.items().iter().max().ok_or(Fault::EmptyList)?.clone(),
         (Any, [list]) => Value::Bool(list.items().contains(&Value::Bool(true))),
@@ -46,7 +62,7 @@ pub(super) fn apply(op: CollectionOp, args: &[&Value], budget: &mut Budget) -> R
 fn cost(op: CollectionOp, args: &[&Value]) -> u64 {
     let probes = |collection: &Value| u64::from(collection.items().len().max(1).ilog2()) + 1;
     match (op, args) {
-        (ToSet, [list]) => list.size().saturating_mul(probes(list)),
+        (ToSet | Sort, [list]) => list.size().saturating_mul(probes(list)),
         (ToMap, [list]) => list
             .entries()
             .iter()
@@ -56,7 +72,7 @@ fn cost(op: CollectionOp, args: &[&Value]) -> u64 {
             key.size().saturating_mul(probes(collection))
         }
         (InList, [value, list]) => value.size().saturating_mul(list.items().len() as u64).min(list.size()),
-        (Sum | Least | Greatest | Any | All, [list, ..]) => list.size(),
+        (Sum | Product | Least | Greatest | Any | All, [list, ..]) => list.size(),
         _ => 0,
     }
 }
@@ -67,6 +83,12 @@ fn rearrange(op: CollectionOp, collection: &Value) -> Result<Value, Fault> {
         Keys => side(0),
         Values => side(1),
         ToSet => Value::set(collection.items().to_vec()),
+        Reverse => Value::list(collection.items().iter().rev().cloned().collect()),
+        Sort => {
+            let mut items = collection.items().to_vec();
+            items.sort();
+            Value::list(items)
+        }
         _ if collection.entries().is_sorted_by(|[a, _], [b, _]| a < b) => collection.clone(),
         _ => {
             let mut entries = collection.entries().to_vec();

@@ -3,8 +3,11 @@
 //! This is what an operation means. The tape does the same to unboxed words, and constant folding calls it early.
 //! Invariant: the checker has given an operation's operands the types that it expects, widened to agree.
 
+#![allow(clippy::wildcard_enum_match_arm, reason = "an operation that a function does not know is `Fault::IllTyped`")]
+
 mod collections;
 mod numbers;
+mod text;
 
 use super::{Budget, Dice, Domain, Fault, Type, Types, Value};
 
@@ -13,6 +16,7 @@ pub(crate) enum Op {
     Number(NumberOp),
     Compare(Comparison),
     Collection(CollectionOp),
+    Wording(TextOp),
     Not,
     /// `x in low..=high`.
     Within,
@@ -23,6 +27,14 @@ pub(crate) enum Op {
     Highest,
     Faces,
     CountDice,
+    /// The number added to dice.
+    Bonus,
+    /// A plain case's place in its enum.
+    Position,
+    /// Moves a plain case along an enum of this many.
+    Shift {
+        cases: u32,
+    },
     /// Builds a list, a record, or the case with this tag.
     Build(u32),
     /// A record's field, or a part of a case's payload.
@@ -103,12 +115,30 @@ pub(crate) enum CollectionOp {
     Any,
     All,
     Join,
+    /// The second operand is one, of the items' type.
+    Product,
+    Last,
+    Take,
+    Sort,
+    Reverse,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TextOp {
+    Contains,
+    Lower,
+    Split,
+    Signed,
+    /// These two may have a count of places as a second operand.
+    Decimal,
+    Percent,
 }
 
 pub(crate) fn apply(op: &Op, args: &[&Value], types: &Types, budget: &mut Budget) -> Result<Value, Fault> {
     Ok(match (op, args) {
         (Op::Number(op), _) => numbers::apply(*op, args, budget)?,
         (Op::Collection(op), _) => collections::apply(*op, args, budget)?,
+        (Op::Wording(op), _) => text::apply(*op, args, budget)?,
         (Op::Compare(comparison), [a, b]) => {
             budget.work(a.size().min(b.size()))?;
             Value::Bool(comparison.holds(a.cmp(b)))
@@ -124,6 +154,11 @@ pub(crate) fn apply(op: &Op, args: &[&Value], types: &Types, budget: &mut Budget
         }
         (Op::Average | Op::Lowest | Op::Highest | Op::Faces | Op::CountDice, [Value::Dice(dice)]) => {
             measure(op, dice, budget)?
+        }
+        (Op::Bonus, [Value::Dice(dice)]) => Value::Int(dice.bonus()),
+        (Op::Position, [Value::Case(tag)]) => Value::Int(i64::from(*tag)),
+        (Op::Shift { cases }, [Value::Case(tag), Value::Int(steps)]) => {
+            Value::Case(steps.saturating_add(i64::from(*tag)).min(i64::from(*cases) - 1).max(0) as u32)
         }
         (Op::Build(tag), _) => {
             budget.collect(args.len())?;
@@ -196,7 +231,9 @@ fn widen(value: &Value, ty: &Type, budget: &mut Budget) -> Result<Value, Fault> 
             let entries = value.entries().iter().map(|[key, value]| Ok((key.clone(), widen(value, item, budget)?)));
             Value::map(entries.collect::<Result<Vec<_>, _>>()?)
         }
-        _ => value.clone(),
+        // Each of these already has the form of the wider type.
+        (Value::None | Value::Bool(_) | Value::Int(_) | Value::Num(_) | Value::Real(_), _)
+        | (Value::Text(_) | Value::Dice(_) | Value::Case(_) | Value::Items(_), _) => value.clone(),
     })
 }
 

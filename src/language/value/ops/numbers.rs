@@ -12,7 +12,10 @@ pub(super) fn apply(op: NumberOp, args: &[&Value], budget: &mut Budget) -> Resul
         (Max, [a, b]) => Value::clone(a.max(b)),
         (Clamp, [_, low, high]) if low > high => return Err(Fault::CrossedBounds),
         (Clamp, [value, low, high]) => Value::clone(value.max(low).min(high)),
-        (RoundTo, [value, Value::Int(multiple)]) => Value::Int(round_to(value, *multiple)?),
+        (RoundTo, [value, Value::Int(multiple)]) => {
+            Value::Int(multiples(value, &Num::from(*multiple))?.checked_mul(*multiple).ok_or(Fault::Overflow)?)
+        }
+        (RoundTo, [value, Value::Num(multiple)]) => Value::Num(multiple.mul(&multiples(value, multiple)?.into())?),
         (Pow, [Value::Num(base), Value::Int(exponent)]) => Value::Num(base.pow(*exponent)?),
         (Div, [Value::Int(a), Value::Int(b)]) => Value::Num(Num::ratio((*a).into(), (*b).into())?),
         (_, [Value::Int(a), Value::Int(b)]) => Value::Int(integers(op, *a, *b)?),
@@ -88,13 +91,16 @@ fn unary(op: NumberOp, value: &Value) -> Result<Value, Fault> {
     })
 }
 
-fn round_to(value: &Value, multiple: i64) -> Result<i64, Fault> {
-    let multiples = match value {
-        _ if multiple <= 0 => return Err(Fault::BadMultiple),
-        Value::Real(number) => nearest(number / multiple as f64)?,
-        exact => exact.to_num().ok_or(Fault::IllTyped)?.div(&multiple.into())?.round()?,
-    };
-    multiples.checked_mul(multiple).ok_or(Fault::Overflow)
+/// How many of `multiple` come nearest to the number.
+fn multiples(number: &Value, multiple: &Num) -> Result<i64, Fault> {
+    if *multiple <= Num::from(0) {
+        return Err(Fault::BadMultiple);
+    }
+    if let Value::Real(real) = number {
+        let quotient = real / multiple.to_f64();
+        return if quotient.is_finite() { nearest(quotient) } else { Err(Fault::Overflow) };
+    }
+    number.to_num().ok_or(Fault::IllTyped)?.div(multiple)?.round()
 }
 
 /// A tie goes up. Adding a half first would be wrong just below one.

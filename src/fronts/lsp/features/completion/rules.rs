@@ -107,7 +107,7 @@ fn values(program: &Program, expected: Option<&Type>, mut names: Vec<(Completion
     offers.extend(names.into_iter().map(|(offer, _)| offer));
     offers.extend(library::FUNCTIONS.iter().map(|function| CompletionItem {
         detail: Some(function.usage.to_owned()),
-        documentation: Some(Documentation::String(function.summary.to_owned())),
+        documentation: Some(Documentation::String(function.documentation())),
         ..plain(function.name, CompletionItemKind::FUNCTION)
     }));
     offers.extend(keywords(&["if", "match", "not", "fail"]));
