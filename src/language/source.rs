@@ -7,6 +7,9 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+/// What the name of each file that ships inside rulec starts with.
+pub(crate) const BUILT_IN: &str = "<built-in>/";
+
 /// The text of one file. Clones share it, and are equal only to each other.
 #[derive(Clone)]
 pub(crate) struct Source(Arc<File>);
@@ -45,6 +48,10 @@ impl Source {
 
     pub(crate) fn is_made_up(&self) -> bool {
         self.0.is_made_up
+    }
+
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.name().starts_with(BUILT_IN)
     }
 
     pub(crate) fn text(&self) -> &str {

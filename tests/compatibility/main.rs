@@ -4,6 +4,8 @@
 
 #[cfg(feature = "cli")]
 mod command_line;
+#[cfg(feature = "cli")]
+mod first_release;
 mod library;
 
 use std::path::{Path, PathBuf};

@@ -174,8 +174,8 @@ fn private_names_stay_with_their_files() {
 #[test]
 fn mistakes_are_one_error_with_advice() {
     for (rule, code, advice) in [
-        ("let pb = 3", "repeated_name", "write `override pb = ...`"),
-        ("fn mod(score: Int) = 3", "repeated_name", "write `override mod(score) = ...`"),
+        ("input cr: Num = 3", "repeated_name", "write `override cr = ...`"),
+        ("let pb = pb + 1", "cycle", "write `override`"),
         ("override hpp = 3", "missing_target", "did you mean `hp`"),
         ("extend Races from \"x.ron\"", "missing_target", "did you mean `Race`"),
         ("override hp = base / 2", "changed_type", "`floor(base / 2)`"),

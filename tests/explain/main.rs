@@ -5,5 +5,6 @@
 mod diff;
 mod folder;
 mod house_rules;
+mod own_names;
 mod steps;
 mod tree;

@@ -1,6 +1,6 @@
-//! Finds which enum a case belongs to: the one named, else the one expected, else the only one that has it.
+//! Finds which enum a case belongs to: the one named, else the one expected, else the nearest that has it.
 
-use super::{Checker, ExprId, Target, habits};
+use super::{Checker, ExprId, Target, Viewer, habits};
 use crate::language::diagnostic::{Code, Diagnostic, wording};
 use crate::language::source::Span;
 use crate::language::syntax::ast;
@@ -59,7 +59,7 @@ impl Checker<'_> {
         };
         let in_expected = expected.filter(|&id| self.program.types[id].tag(name.text()).is_some());
         let owners: Vec<TypeId> = match in_expected {
-            None if named.is_none() => self.program.names.case_owners(name.text(), self.viewer).take(12).collect(),
+            None if named.is_none() => self.owners_of_bare_case(name),
             found => found.into_iter().collect(),
         };
         match owners[..] {
@@ -69,25 +69,40 @@ impl Checker<'_> {
                 return Some((id, tag));
             }
             _ if named.as_ref().or(hint).is_some_and(Type::has_unknown) => {}
-            [_, _, ..] if expected.is_none() => self.ambiguous_case(name, &owners),
+            [_, _, ..] if expected.is_none() => self.errors.push(self.ambiguous_case(name, &owners, Diagnostic::new)),
             _ => self.unknown_case(name, expected),
         }
         None
     }
 
-    fn ambiguous_case(&mut self, name: &Span, owners: &[TypeId]) {
+    /// A sheet may gain a type that repeats a case. What extends the sheet keeps the earlier type, and is warned.
+    fn owners_of_bare_case(&mut self, name: &Span) -> Vec<TypeId> {
+        let owners = self.program.names.case_owners(name.text(), self.viewer);
+        let are_inherited =
+            self.viewer != Viewer::OUTSIDE && owners.iter().all(|owner| owner.case_rank < self.viewer.rank);
+        let mut owners: Vec<TypeId> = owners.iter().map(|owner| owner.id).collect();
+        if owners.len() > 1 && are_inherited {
+            owners.sort_by_key(|id| id.0);
+            let taken = format!("taken as a case of `{}`", self.program.types[owners[0]].name.text());
+            let warning = |code, message| Diagnostic::warning(code, message).label(name, taken);
+            self.warn(self.ambiguous_case(name, &owners, warning));
+            owners.truncate(1);
+        }
+        owners
+    }
+
+    fn ambiguous_case(
+        &self,
+        name: &Span,
+        owners: &[TypeId],
+        start: impl FnOnce(Code, String) -> Diagnostic,
+    ) -> Diagnostic {
         let owners: Vec<&str> = owners.iter().map(|&id| self.program.types[id].name.text()).collect();
         let qualified: Vec<String> = owners.iter().map(|owner| format!("{owner}.{}", name.text())).collect();
-        let error = Diagnostic::new(
-            Code::AmbiguousCase,
-            format!("`{}` is a case of {}", name.text(), wording::list(&owners, "and")),
-        );
-        self.errors.push(
-            error
-                .label(name, "which one?")
-                .help(format!("write {}", wording::list(&qualified, "or")))
-                .fix(name, &qualified[0]),
-        );
+        start(Code::AmbiguousCase, format!("`{}` is a case of {}", name.text(), wording::list(&owners, "and")))
+            .label(name, "which one?")
+            .help(format!("write {}", wording::list(&qualified, "or")))
+            .fix(name, &qualified[0])
     }
 
     fn unknown_case(&mut self, name: &Span, expected: Option<TypeId>) {

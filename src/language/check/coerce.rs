@@ -176,7 +176,7 @@ impl Checker<'_> {
     pub(super) fn waits(&self, expr: &ast::Expr) -> bool {
         let expr = expr.ungrouped();
         let name = if let ast::ExprKind::Call { callee, .. } = &expr.kind { &callee.span } else { &expr.span };
-        needs_hint(expr) && self.program.names.case_owners(name.text(), self.viewer).take(2).count() != 1
+        needs_hint(expr) && !self.program.names.has_one_case(name.text(), self.viewer)
     }
 
     pub(super) fn unify_all(&mut self, exprs: &[&ast::Expr], hint: Option<&Type>) -> (Vec<ExprId>, Type) {

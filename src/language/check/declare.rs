@@ -1,7 +1,7 @@
 //! Gathers every declaration under its name, before any is looked into. This is why their order never matters.
 
-use super::{Checker, ExprId, Feed, Fills, Module, Role, Rule, RuleId, Viewer, repeated, type_names};
-use crate::language::diagnostic::{Code, Diagnostic, wording};
+use super::{Checker, ExprId, Feed, Fills, Module, Role, Rule, RuleId, Viewer, hiding, repeated, type_names};
+use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{Declaration, Item, Keyword};
 use crate::language::value::{Kind, Named, Type, TypeId};
@@ -71,14 +71,18 @@ impl Checker<'_> {
     }
 
     fn declare_type<'m>(&mut self, kind: Kind, name: &Span, mut written: Written<'m>) -> Option<Written<'m>> {
-        if type_names::BUILT_IN.contains(&name.text()) {
+        if type_names::RESERVED.contains(&name.text()) {
             let error = Diagnostic::new(Code::RepeatedName, format!("`{}` is a built-in type", name.text()));
             self.errors.push(error.label(name, "declared again here").help("choose another name"));
             return None;
         }
-        if let Some(first) = self.program.names.named_type(name.text(), Viewer::OUTSIDE) {
-            self.errors.push(repeated("type", name, &self.program.types[first].name));
-            return None;
+        match self.program.names.type_and_rank(name.text(), self.viewer) {
+            Some((first, rank)) if rank == self.viewer.rank => {
+                self.errors.push(repeated("type", name, &self.program.types[first].name));
+                return None;
+            }
+            Some((inherited, _)) => self.hide_type(name, inherited),
+            None => {}
         }
         let id = TypeId(self.program.types.all.len());
         self.program.types.all.push(Named::new(kind, name.clone(), written.declaration.doc.clone()));
@@ -90,11 +94,17 @@ impl Checker<'_> {
     }
 
     fn declare_rule<'m>(&mut self, role: Role, name: &Span, mut written: Written<'m>) -> Option<Written<'m>> {
-        if let Some(first) = self.program.names.rule(name.text(), self.viewer) {
-            self.report_redefinition(name, first, &written.declaration.item);
+        let namesake = self.program.names.rule_and_owner(name.text(), self.viewer);
+        if let Some((first, owner)) = namesake
+            && owner.rank == self.viewer.rank
+        {
+            self.errors.push(self.redefinition(name, first, &written.declaration.item));
             return None;
         }
         let rule = self.add_rule(role, name, &written.declaration.span, written.declaration.doc.clone());
+        if let Some((inherited, _)) = namesake {
+            self.hide_rule(rule, inherited, &written.declaration.item);
+        }
         self.program.names.add_rule(name.text(), rule, self.viewer);
         match (role, &written.declaration.item) {
             (Role::Input { .. }, _) => self.program.input_rules.push(rule),
@@ -112,18 +122,15 @@ impl Checker<'_> {
         Some(written)
     }
 
-    fn report_redefinition(&mut self, name: &Span, first: RuleId, item: &Item) {
+    /// House rules stand side by side, so none hides another's name.
+    fn redefinition(&self, name: &Span, first: RuleId, item: &Item) -> Diagnostic {
         let first = &self.program[first].name;
         let error = repeated("name", name, first);
-        let inherited = self.viewer.rank > 0 && first.source() != name.source();
-        self.errors.push(if inherited {
-            let parameters = if let Item::Formula(formula) = item { formula.parameters.as_ref() } else { None };
-            let names = parameters.map(|all| all.iter().map(|parameter| parameter.name.text()).collect::<Vec<_>>());
-            let head = names.map(|names| format!("({})", wording::brief(&names.join(", "), 80))).unwrap_or_default();
-            error.help(format!("to replace it, write `override {}{head} = ...`", name.text()))
+        if self.viewer.rank > 0 && first.source() != name.source() {
+            error.help(format!("to replace it, write `{}`", hiding::as_override(name, item)))
         } else {
             error
-        });
+        }
     }
 
     pub(super) fn add_rule(&mut self, role: Role, name: &Span, span: &Span, doc: Option<Span>) -> RuleId {

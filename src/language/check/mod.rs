@@ -13,6 +13,7 @@ mod declare;
 mod expression;
 mod gap;
 mod habits;
+mod hiding;
 pub(crate) mod library;
 mod literal;
 mod names;
@@ -57,8 +58,8 @@ pub(crate) struct Module {
     pub(crate) incomplete: bool,
 }
 
-/// Gives a table's rows, sorted by name; `None` if its files could not all be read, which it reports.
-pub(crate) type RowReader<'a> = dyn FnMut(&Feed, &mut Errors) -> Option<Vec<Case>> + 'a;
+/// Gives a table's rows, sorted by name and each with its layer; `None` if its files could not all be read, which it reports.
+pub(crate) type RowReader<'a> = dyn FnMut(&Feed, &mut Errors) -> Option<Vec<(usize, Case)>> + 'a;
 
 /// Checks a sheet. If there are errors, the program is still good for an editor, but not to run.
 pub(crate) fn check(modules: &[Module], rows: &mut RowReader<'_>, errors: &mut Errors) -> Program {
@@ -69,6 +70,7 @@ pub(crate) fn check(modules: &[Module], rows: &mut RowReader<'_>, errors: &mut E
     checker.apply_overrides(modules, &mut declarations);
     checker.define_types(&declarations.types, rows);
     checker.define_rules(&declarations.rules);
+    checker.rename_hidden();
     program
 }
 
@@ -100,6 +102,8 @@ struct Checker<'a> {
     /// For proving matches exhaustive.
     fuel: usize,
     too_long: bool,
+    /// Each rule that has the name of an inherited one, and that one.
+    hiding: Vec<(RuleId, RuleId)>,
 }
 
 impl<'a> Checker<'a> {
@@ -117,6 +121,7 @@ impl<'a> Checker<'a> {
             budget: Budget::FULL,
             fuel: coverage::FUEL,
             too_long: false,
+            hiding: Vec::new(),
         }
     }
 
@@ -136,6 +141,12 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn warn(&mut self, warning: Diagnostic) {
+        if self.program.warnings.len() < crate::language::limits::REPORTED_ERRORS {
+            self.program.warnings.push(warning);
+        }
+    }
+
     /// Whether to leave the rest unchecked, rather than add `expressions`: the sheet is too long, or has errors enough.
     fn gives_up(&mut self, expressions: usize, span: &Span) -> bool {
         if !self.too_long && self.program.exprs.len() + expressions > crate::language::limits::EXPRESSIONS {
@@ -150,7 +161,8 @@ impl<'a> Checker<'a> {
     }
 
     fn show(&self, ty: &Type) -> String {
-        self.program.types.show(ty)
+        let shown = self.program.types.show(ty);
+        if self.holds_hidden_type(ty) { format!("{shown} (inherited)") } else { shown }
     }
 
     fn node(&mut self, kind: ExprKind, ty: Type, span: &Span) -> ExprId {

@@ -1,12 +1,16 @@
 //! Which declaration a name means, and to whom.
 //!
 //! Invariant: a file never sees what a later sheet or a house rule adds, so adding a name cannot change an earlier formula.
+//! And of the names that it does see, the latest wins, so adding one to a sheet cannot change what extends the sheet.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::RuleId;
 use crate::language::value::TypeId;
+
+/// Two owners of one rank already make a case ambiguous, and a message lists no more than this.
+const LISTED_OWNERS: usize = 12;
 
 /// Who declares or reads a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,17 +29,31 @@ impl Viewer {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Names {
+    /// Namesakes are listed by rank, as are those of `types`.
     rules: HashMap<String, Vec<(RuleId, Viewer)>>,
-    types: HashMap<String, (TypeId, usize)>,
+    types: HashMap<String, Vec<(TypeId, usize)>>,
     /// Shared with copies of the program, since every row of every table is here.
-    cases: Arc<HashMap<String, Vec<(TypeId, usize)>>>,
+    cases: Arc<HashMap<String, Vec<CaseOwner>>>,
+}
+
+/// A type that has a case of some name.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct CaseOwner {
+    pub(super) id: TypeId,
+    pub(super) type_rank: usize,
+    /// Later than the type's, for a row that is added to an inherited table.
+    pub(super) case_rank: usize,
 }
 
 impl Names {
     pub(super) fn rule(&self, name: &str, viewer: Viewer) -> Option<RuleId> {
+        self.rule_and_owner(name, viewer).map(|(rule, _)| rule)
+    }
+
+    pub(super) fn rule_and_owner(&self, name: &str, viewer: Viewer) -> Option<(RuleId, Viewer)> {
         let visible =
             |owner: &Viewer| if name.starts_with('_') { owner.unit == viewer.unit } else { owner.rank <= viewer.rank };
-        self.rules.get(name)?.iter().find(|(_, owner)| visible(owner)).map(|&(rule, _)| rule)
+        self.rules.get(name)?.iter().rfind(|(_, owner)| visible(owner)).copied()
     }
 
     /// A rule of this name, whoever may see it.
@@ -52,21 +70,42 @@ impl Names {
     }
 
     pub(super) fn named_type(&self, name: &str, viewer: Viewer) -> Option<TypeId> {
-        self.types.get(name).filter(|(_, rank)| *rank <= viewer.rank).map(|&(id, _)| id)
+        self.type_and_rank(name, viewer).map(|(id, _)| id)
+    }
+
+    pub(super) fn type_and_rank(&self, name: &str, viewer: Viewer) -> Option<(TypeId, usize)> {
+        self.types.get(name)?.iter().rfind(|(_, rank)| *rank <= viewer.rank).copied()
     }
 
     pub(super) fn add_type(&mut self, name: &str, id: TypeId, owner: Viewer) {
-        self.types.insert(name.to_owned(), (id, owner.rank));
+        self.types.entry(name.to_owned()).or_default().push((id, owner.rank));
     }
 
-    /// The types that have a case of this name.
-    pub(super) fn case_owners(&self, name: &str, viewer: Viewer) -> impl Iterator<Item = TypeId> {
-        self.cases.get(name).into_iter().flatten().filter(move |(_, rank)| *rank <= viewer.rank).map(|&(id, _)| id)
+    /// The types that a bare case may belong to: the viewer's own, or else those of the nearest sheet that has one.
+    pub(super) fn case_owners(&self, name: &str, viewer: Viewer) -> Vec<CaseOwner> {
+        let visible = || self.visible_cases(name, viewer);
+        // A row that a later file gives is the last resort: that file may have replaced the one that was meant.
+        let nearness = |owner: &CaseOwner| (owner.case_rank <= viewer.rank).then_some(owner.case_rank);
+        let nearest = visible().map(nearness).max();
+        visible().filter(|owner| Some(nearness(owner)) == nearest).copied().collect()
     }
 
-    pub(super) fn add_case(&mut self, name: &str, id: TypeId, owner: Viewer) {
+    /// Whether the case is known without an expected type, which would otherwise come before nearness.
+    pub(super) fn has_one_case(&self, name: &str, viewer: Viewer) -> bool {
+        self.visible_cases(name, viewer).take(2).count() == 1
+    }
+
+    fn visible_cases(&self, name: &str, viewer: Viewer) -> impl Iterator<Item = &CaseOwner> {
+        self.cases.get(name).into_iter().flatten().filter(move |owner| owner.type_rank <= viewer.rank)
+    }
+
+    pub(super) fn add_case(&mut self, name: &str, owner: CaseOwner) {
         let cases = Arc::make_mut(&mut self.cases);
-        cases.entry(name.to_owned()).or_insert_with(|| Vec::with_capacity(1)).push((id, owner.rank));
+        let owners = cases.entry(name.to_owned()).or_insert_with(|| Vec::with_capacity(1));
+        let is_peer = |other: &&CaseOwner| (other.type_rank, other.case_rank) == (owner.type_rank, owner.case_rank);
+        if owners.iter().filter(is_peer).count() < LISTED_OWNERS {
+            owners.push(owner);
+        }
     }
 }
 

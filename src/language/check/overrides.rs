@@ -116,7 +116,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn layer(&self, module: usize, path: &Span) -> Layer {
-        Layer { module, path: path.clone(), after: Vec::new(), in_house_rule: self.viewer.rank == Viewer::HOUSE_RULE }
+        let rank = self.viewer.rank;
+        Layer { module, path: path.clone(), after: Vec::new(), rank, in_house_rule: rank == Viewer::HOUSE_RULE }
     }
 
     fn change_rows(

@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Index;
 use std::sync::Arc;
 
+use super::hiding::Hidden;
 use super::names::Names;
+use crate::language::diagnostic::Diagnostic;
 use crate::language::source::Span;
 use crate::language::value::ops::Op;
 use crate::language::value::{Declared, Domain, Fields, Type, TypeId, Types, Value};
@@ -30,6 +32,7 @@ pub(crate) struct Program {
     /// The rule that first declares each input.
     pub(crate) input_rules: Vec<RuleId>,
     /// These and the inputs' rules may have been overridden: see [`Program::current`].
+    /// An output whose name is hidden is not among them.
     pub(crate) outputs: Vec<RuleId>,
     pub(crate) requires: Vec<RuleId>,
     pub(crate) exprs: Vec<Expr>,
@@ -40,7 +43,10 @@ pub(crate) struct Program {
     /// Each use of a name, for an editor.
     pub(crate) references: Vec<(Span, Target)>,
     pub(crate) gap: Option<super::Gap>,
+    /// What is allowed but may not be meant, of which the first hundred are kept.
+    pub(crate) warnings: Vec<Diagnostic>,
     pub(super) names: Names,
+    pub(super) hidden: Hidden,
     /// The cases of each enum that some rule goes through, shared by all that do.
     pub(super) case_lists: HashMap<Type, Value>,
 }
@@ -179,6 +185,8 @@ pub(crate) struct Layer {
     pub(crate) path: Span,
     /// The earlier layers whose rows this one may replace.
     pub(crate) after: Vec<usize>,
+    /// The [rank](super::Viewer::rank) of the file that names it.
+    pub(crate) rank: usize,
     pub(crate) in_house_rule: bool,
 }
 
@@ -203,14 +211,17 @@ impl Program {
 
     /// Every public name of a value or a function.
     pub(crate) fn public_names(&self) -> impl Iterator<Item = &str> {
-        let public =
-            |rule: &&Rule| rule.base.is_none() && rule.role != Role::Require && !rule.name.text().starts_with('_');
-        self.rules.iter().filter(public).map(|rule| rule.name.text())
+        let is_public = |&id: &RuleId| self.names.rule(self[id].name.text(), super::Viewer::OUTSIDE) == Some(id);
+        (0..self.rules.len()).map(RuleId).filter(is_public).map(|id| self[id].name.text())
     }
 
     /// The inputs, then the outputs: what a whole result holds.
     pub(crate) fn results(&self) -> impl Iterator<Item = RuleId> {
-        self.input_rules.iter().chain(&self.outputs).map(|&rule| self.current(rule))
+        self.input_rules
+            .iter()
+            .chain(&self.outputs)
+            .map(|&rule| self.current(rule))
+            .filter(|&rule| !self.is_hidden(rule))
     }
 
     pub(crate) fn is_required(&self, input: usize) -> bool {

@@ -49,6 +49,9 @@ impl Checker<'_> {
                     "the override's type is inferred by way of itself: write it, as in `override total: Int = ...`"
                 }
                 rule if rule.base.is_some() && cycle.len() == 1 => "an override reads the inherited value as `base`",
+                _ if cycle.len() == 1 && self.hides_a_rule(RuleId(cycle[0].0)) => {
+                    "this hides the inherited rule of its name; to build on that, write `override` and read it as `base`"
+                }
                 rule if rule.role == Role::Function => {
                     "functions cannot recurse; repeat with a comprehension, as in `sum([f(i) for i in 1..=n])`"
                 }

@@ -9,6 +9,9 @@ use crate::language::source::Span;
 use crate::language::syntax::ast::TypeName;
 use crate::language::value::{Declared, Domain, Type};
 
+/// The built-in types whose names a sheet may not take. Never add to them: any later one gives way to a sheet's own.
+pub(super) const RESERVED: [&str; 9] = ["Int", "Num", "Real", "Bool", "Text", "Dice", "List", "Set", "Map"];
+
 pub(crate) const BUILT_IN: [&str; 9] = ["Int", "Num", "Real", "Bool", "Text", "Dice", "List", "Set", "Map"];
 
 impl Checker<'_> {
@@ -38,7 +41,9 @@ impl Checker<'_> {
             [key, value] => Domain::Entries(Arc::new([key.domain.clone(), value.domain.clone()])),
             _ => Domain::Items(Arc::new(parts[0].domain.clone())),
         };
-        let ty = match (written.name.text(), arguments) {
+        let is_declared = self.program.names.named_type(written.name.text(), self.viewer).is_some();
+        let built_in = if is_declared { "" } else { written.name.text() };
+        let ty = match (built_in, arguments) {
             ("List", [item]) => item.ty.clone().list(),
             ("Set", [item]) => Type::Set(item.ty.clone().into()),
             ("Map", [key, value]) => self.map_type(key.ty.clone(), value.ty.clone(), &written.arguments[0].span),

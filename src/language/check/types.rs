@@ -1,6 +1,7 @@
 //! Defines the enums, records and tables, each after the types that it holds.
 
 use super::declare::Written;
+use super::names::CaseOwner;
 use super::order::{self, Edge};
 use super::{Checker, RowReader, repeated};
 use crate::language::diagnostic::Code;
@@ -51,7 +52,9 @@ impl Checker<'_> {
         if let Some(feed) = written.feed {
             let cases = rows(&self.program.feeds[feed], self.errors);
             self.excuse_all_cases |= cases.is_none();
-            cases.into_iter().flatten().for_each(|case| self.add_case(id, case));
+            for (layer, case) in cases.into_iter().flatten() {
+                self.add_case(id, case, self.program.feeds[feed].layers[layer].rank);
+            }
         }
     }
 
@@ -63,12 +66,13 @@ impl Checker<'_> {
             None => self.add_case(
                 id,
                 Case { name: case.name.text().to_owned(), span: case.name.clone(), doc: case.doc.clone(), payload },
+                self.viewer.rank,
             ),
         }
     }
 
-    fn add_case(&mut self, id: TypeId, case: Case) {
-        self.program.names.add_case(&case.name, id, self.viewer);
+    fn add_case(&mut self, id: TypeId, case: Case, case_rank: usize) {
+        self.program.names.add_case(&case.name, CaseOwner { id, type_rank: self.viewer.rank, case_rank });
         self.program.types.all[id.0].push_case(case);
     }
 

@@ -45,13 +45,16 @@ fn files(filling: &Filling) -> impl Iterator<Item = (usize, &Node)> {
     filling.iter().enumerate().flat_map(|(layer, files)| files.iter().map(move |file| (layer, file)))
 }
 
-/// A table's cases, by name. `None` if a file is no table at all.
-pub(crate) fn table_rows(feed: &Feed, filling: &Filling, errors: &mut Errors) -> Option<Vec<Case>> {
+/// A table's cases, by name, each with its layer. `None` if a file is no table at all.
+pub(crate) fn table_rows(feed: &Feed, filling: &Filling, errors: &mut Errors) -> Option<Vec<(usize, Case)>> {
     let before = errors.count();
     let rows = rows(feed, filling, errors);
-    let cases = rows.0.into_values().map(|(_, span, (name, _))| Case { name, span, doc: None, payload: Vec::new() });
-    let mut cases: Vec<Case> = cases.collect();
-    cases.sort_by(|a, b| a.name.cmp(&b.name));
+    let cases = rows
+        .0
+        .into_values()
+        .map(|(layer, span, (name, _))| (layer, Case { name, span, doc: None, payload: Vec::new() }));
+    let mut cases: Vec<(usize, Case)> = cases.collect();
+    cases.sort_by(|(_, a), (_, b)| a.name.cmp(&b.name));
     (errors.count() == before).then_some(cases)
 }
 

@@ -14,14 +14,22 @@ pub(crate) fn read_inputs(
     node: &Node,
     errors: &mut Errors,
 ) -> Option<Vec<Option<Value>>> {
-    let mut reader = Reader::new(&program.types, errors);
-    reader.fields(
-        node,
-        sheet,
-        &program.inputs,
-        |(input, _)| program.is_required(input),
-        |name| not_an_input(program, sheet, name),
-    )
+    let read = |inputs, errors: &mut Errors| {
+        let mut reader = Reader::new(&program.types, errors);
+        reader.fields(
+            node,
+            sheet,
+            inputs,
+            |(input, _)| program.is_required(input),
+            |name| not_an_input(program, sheet, name),
+        )
+    };
+    match program.input_spellings(node.span.source())[..] {
+        [only] => read(only, errors),
+        ref several => {
+            several.iter().find_map(|inputs| read(inputs, &mut Errors::default())).or_else(|| read(several[0], errors))
+        }
+    }
 }
 
 pub(crate) fn names_no_sheet(node: &Node) -> Diagnostic {

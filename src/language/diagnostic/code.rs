@@ -66,6 +66,7 @@ codes! {
     ChangedType = "changed_type",
     OverrideConflict = "override_conflict",
     PrivateName = "private_name",
+    HiddenName = "hidden_name",
     NotAHouseRule = "not_a_house_rule",
     IdleHouseRule = "idle_house_rule",
 

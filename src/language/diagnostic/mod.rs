@@ -29,6 +29,7 @@ pub struct Diagnostic(Box<Record>);
 #[derive(Clone, Debug)]
 struct Record {
     code: Code,
+    is_warning: bool,
     message: String,
     /// The first is the place of the problem; the rest explain it.
     labels: Vec<Label>,
@@ -71,7 +72,15 @@ pub(crate) struct Fix {
 impl Diagnostic {
     pub(crate) fn new(code: Code, message: impl AsRef<str>) -> Self {
         let message = wording::brief(message.as_ref(), 400);
-        Self(Box::new(Record { code, message, labels: Vec::new(), help: None, fix: None, excerpts: OnceLock::new() }))
+        let (labels, excerpts) = (Vec::new(), OnceLock::new());
+        Self(Box::new(Record { code, is_warning: false, message, labels, help: None, fix: None, excerpts }))
+    }
+
+    /// A problem that stops nothing.
+    pub(crate) fn warning(code: Code, message: impl AsRef<str>) -> Self {
+        let mut warning = Self::new(code, message);
+        warning.0.is_warning = true;
+        warning
     }
 
     pub(crate) fn label(mut self, span: &Span, text: impl AsRef<str>) -> Self {
@@ -127,6 +136,11 @@ impl Diagnostic {
         self.0.code
     }
 
+    /// Whether the job went on in spite of it.
+    pub fn is_warning(&self) -> bool {
+        self.0.is_warning
+    }
+
     /// What is wrong, in one line.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -179,6 +193,10 @@ impl std::error::Error for Diagnostic {}
 impl miette::Diagnostic for Diagnostic {
     fn code(&self) -> Option<Box<dyn fmt::Display + '_>> {
         Some(Box::new(format!("rulec::{}", self.0.code.name())))
+    }
+
+    fn severity(&self) -> Option<miette::Severity> {
+        self.is_warning().then_some(miette::Severity::Warning)
     }
 
     fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {

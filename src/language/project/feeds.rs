@@ -12,8 +12,9 @@ use crate::language::value::Case;
 
 pub(super) struct Feeds<'a> {
     homes: &'a [&'a Files],
-    /// By the feed's name; a table's files are parsed while it is checked, and kept until its cells can be typed.
-    tables: HashMap<String, Filling>,
+    /// By the place of the feed's name, which a later table may hide. A table's files are parsed while it is
+    /// checked, and kept until its cells can be typed.
+    tables: HashMap<(String, usize), Filling>,
     sources: Vec<Source>,
     allowance: &'a mut Allowance,
 }
@@ -23,10 +24,10 @@ impl<'a> Feeds<'a> {
         Self { homes, tables: HashMap::new(), sources: Vec::new(), allowance }
     }
 
-    pub(super) fn rows(&mut self, feed: &Feed, errors: &mut Errors) -> Option<Vec<Case>> {
+    pub(super) fn rows(&mut self, feed: &Feed, errors: &mut Errors) -> Option<Vec<(usize, Case)>> {
         let filling = self.filling(feed, errors)?;
         let rows = data::table_rows(feed, &filling, errors)?;
-        self.tables.insert(feed.name.text().to_owned(), filling);
+        self.tables.insert(place_of(feed), filling);
         Some(rows)
     }
 
@@ -38,7 +39,7 @@ impl<'a> Feeds<'a> {
                 break;
             }
             let filling = match &program.feeds[index] {
-                Feed { fills: Fills::Table(_), name, .. } => self.tables.remove(name.text()),
+                feed @ Feed { fills: Fills::Table(_), .. } => self.tables.remove(&place_of(feed)),
                 feed => self.filling(feed, errors),
             };
             filling.into_iter().for_each(|filling| data::fill(program, index, &filling, &mut room, errors));
@@ -92,6 +93,10 @@ impl<'a> Feeds<'a> {
             |path: &String| home.read(path).and_then(|source| self.allowance.read(&source, written).map(|()| source));
         paths.iter().map(read).collect()
     }
+}
+
+fn place_of(feed: &Feed) -> (String, usize) {
+    (feed.name.source().name().to_owned(), feed.name.range().start)
 }
 
 /// Whether a name fits a pattern in which `*` stands for any text.

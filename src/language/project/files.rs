@@ -67,7 +67,7 @@ impl Files {
         match &self.base {
             Base::Nothing => path.to_owned(),
             Base::Folder { shown, .. } => shown.strip_prefix(".").unwrap_or(shown).join(path).display().to_string(),
-            Base::BuiltIn => format!("<built-in>/{path}"),
+            Base::BuiltIn => format!("{}{path}", crate::language::source::BUILT_IN),
         }
     }
 

@@ -25,6 +25,8 @@ struct Loader<'a, 'e> {
     loaded: Loaded<'a>,
     /// Modules by the name of their source.
     indices: HashMap<String, usize>,
+    /// Whether each sheet that a house rule extends is in the lineage. Asking the catalogue goes through every file.
+    in_lineage: HashMap<String, bool>,
     allowance: &'e mut Allowance,
     errors: &'e mut Errors,
 }
@@ -40,7 +42,8 @@ pub(super) fn load<'a>(
     let lineage = sheets.iter().filter_map(|file| Some(file.sheet()?.text().to_owned())).collect();
     let is_built_in = sheets[0].home.is_built_in();
     let loaded = Loaded { modules: Vec::new(), homes: Vec::new(), lineage, is_built_in };
-    let mut loader = Loader { project, catalogues, loaded, indices: HashMap::new(), allowance, errors };
+    let (indices, in_lineage) = (HashMap::new(), HashMap::new());
+    let mut loader = Loader { project, catalogues, loaded, indices, in_lineage, allowance, errors };
     for (rank, sheet) in sheets.into_iter().rev().enumerate() {
         loader.add_with_uses(sheet, rank)?;
     }
@@ -102,8 +105,13 @@ impl<'a> Loader<'a, '_> {
     }
 
     fn is_in_lineage(&mut self, name: &Span) -> Result<bool> {
+        if let Some(&known) = self.in_lineage.get(name.text()) {
+            return Ok(known);
+        }
         let sheet = self.catalogues.sheet(name)?;
-        Ok(self.loaded.lineage.iter().any(|ours| sheet.sheet().is_some_and(|name| name.text() == ours)))
+        let is_ours = self.loaded.lineage.iter().any(|ours| sheet.sheet().is_some_and(|name| name.text() == ours));
+        self.in_lineage.insert(name.text().to_owned(), is_ours);
+        Ok(is_ours)
     }
 
     fn add_with_uses(&mut self, file: RulesFile<'a>, rank: usize) -> Result<()> {

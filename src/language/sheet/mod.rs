@@ -24,7 +24,7 @@ pub use results::Results;
 
 use crate::language::check::{self, Program, RuleId};
 use crate::language::data::path;
-use crate::language::diagnostic::Result;
+use crate::language::diagnostic::{Diagnostic, Result};
 
 use crate::language::source::{Source, Span};
 use crate::language::tape::{self, Inputs, Layout, Plain};
@@ -97,12 +97,18 @@ impl Sheet {
 
     /// The names of the inputs, in the order declared.
     pub fn inputs(&self) -> impl Iterator<Item = &str> {
-        self.program().inputs.names()
+        let program = self.program();
+        program.input_rules.iter().filter(|&&input| !program.is_hidden(input)).map(|&input| program[input].name.text())
     }
 
     /// The names of the outputs, in the order declared.
     pub fn outputs(&self) -> impl Iterator<Item = &str> {
         self.program().outputs.iter().map(|&output| self.program()[output].name.text())
+    }
+
+    /// What its rules are allowed to do but may not mean, such as hiding an inherited name.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.program().warnings
     }
 
     /// Works out every input and output of one instance. For many evaluations, keep an [`Evaluator`].

@@ -169,7 +169,10 @@ impl<'a> Places<'a> {
             )
         });
         set.or_else(|| {
-            let is_it = |name: &str| program.inputs.find_as_typed(name).is_some_and(|(found, _)| found == input);
+            let spellings = program.input_spellings(self.instance.source()?);
+            let is_it = |name: &str| {
+                spellings.iter().any(|inputs| inputs.find_as_typed(name).is_some_and(|(found, _)| found == input))
+            };
             let (.., node) = self.file.as_ref()?.fields()?.into_iter().find(|(_, name, _)| is_it(name))?;
             within(node, &program.inputs.all[input].declared.ty, path)
         })

@@ -121,7 +121,7 @@ impl<'a> Results<'a> {
                 .wanted
                 .iter()
                 .zip(&values)
-                .map(|(&rule, value)| (program[rule].name.text(), program.types.typed(&program[rule].ty, value)))
+                .map(|(&rule, value)| (program.outer_name(rule), program.types.typed(&program[rule].ty, value)))
                 .collect(),
         )
     }

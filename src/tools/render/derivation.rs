@@ -12,6 +12,7 @@ use minijinja::{Environment, Error, ErrorKind, State, Value};
 use serde::Serialize;
 use serde_json::json;
 
+use super::sheet_view::SheetView;
 use super::subject::Subject;
 use crate::language::data::path;
 use crate::language::sheet::argument;
@@ -31,13 +32,14 @@ pub(super) fn add(environment: &mut Environment<'_>) {
 /// `None` if the sheet has no such path.
 fn request(state: &mut State, instance: &Value, path: &str) -> Result<Option<usize>, Error> {
     let not_an_instance = || Error::new(ErrorKind::InvalidOperation, "`derivation` takes an instance and a path");
-    let subject = instance.downcast_object::<Subject>().ok_or_else(not_an_instance)?;
-    let (sheet, path) = (subject.instance.sheet(), argument("path", path));
+    let view = SheetView::of(instance).ok_or_else(not_an_instance)?;
+    let path = argument("path", &view.outer_path(path));
+    let sheet = view.subject.instance.sheet();
     if path::to_value(sheet.program(), sheet.name(), &path).is_err() {
         return Ok(None);
     }
     let requests = state.get_or_insert_extension_with(Requests::new);
-    requests.push((subject, path));
+    requests.push((view.subject, path));
     Ok(Some(requests.len() - 1))
 }
 

@@ -8,6 +8,7 @@ mod find;
 mod numbers;
 mod placeholder;
 mod prose;
+mod sheet_view;
 mod subject;
 mod template;
 

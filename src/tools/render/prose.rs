@@ -9,11 +9,12 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 
 use super::placeholder::{Advice, Filled, Mistake, Resolver};
+use super::sheet_view;
 use crate::language::diagnostic::{Code, Diagnostic, Errors, Result};
 use crate::language::limits::PROSE_BYTES;
 use crate::language::sheet::origin::Places;
-use crate::language::sheet::{Instance, Results, argument};
-use crate::language::source::Span;
+use crate::language::sheet::{Instance, argument};
+use crate::language::source::{Source, Span};
 use crate::language::value::Part;
 
 const ENTRIES: &str = "entries";
@@ -27,39 +28,62 @@ struct Piece {
 }
 
 /// The `values` with each entry's `text` filled, and beside it its placeholders' `paths` and its `paragraphs` of pieces.
-pub(super) fn fill(instance: &Instance, results: &Results<'_>, values: Value) -> Result<Value> {
-    let entries = values.get_attr(ENTRIES).unwrap_or_default();
-    let Some((input, field)) = prose_field(instance).filter(|_| entries.is_true()) else { return Ok(values) };
-    // Prose does no arithmetic, so it reads each number as it is written.
-    let written = Value::from(Serde(results));
-    let (mut resolver, mut errors, mut room) = (Resolver::new(&written), Errors::default(), PROSE_BYTES);
+///
+/// `written` gives what placeholders read.
+pub(super) fn fill(instance: &Instance, written: impl Fn() -> Value, mut values: Value) -> Result<Value> {
+    let program = instance.sheet().program();
+    for (input, field) in prose_fields(instance) {
+        let name = program.outer_name(program.input_rules[input]);
+        let entries = values.get_attr(name).unwrap_or_default();
+        if entries.is_true() {
+            let filled = fill_entries(instance, (input, field), &entries, &written())?;
+            values = replaced(&values, Value::from_pairs([(name, filled)]));
+        }
+    }
+    Ok(values)
+}
+
+fn fill_entries(
+    instance: &Instance,
+    (input, field): (usize, usize),
+    entries: &Value,
+    written: &Value,
+) -> Result<Value> {
+    let (mut resolver, mut errors, mut room) = (Resolver::new(written), Errors::default(), PROSE_BYTES);
     let places = LazyCell::new(|| Places::new(instance));
     let mut filled = Vec::new();
     for (position, entry) in entries.try_iter().into_iter().flatten().enumerate() {
         let text = entry.get_attr(TEXT).unwrap_or_default();
         let text = text.as_str().unwrap_or_default();
-        let pieces = read(text, &mut resolver, &mut room, |around, mistake| {
+        let mut pieces = read(text, &mut resolver, &mut room, |around, mistake| {
             let place = || places.find(input, &[Part::At(position), Part::At(field)]);
             errors.push_with(|| diagnose(&mistake, locate(text, around, place())));
         });
+        if !instance.source().is_some_and(Source::is_built_in) {
+            for piece in &mut pieces {
+                piece.path = piece.path.take().map(|path| sheet_view::own_path(instance.sheet().program(), path));
+            }
+        }
         let text: String = pieces.iter().map(|piece| piece.text.as_str()).collect();
         let paths: Vec<String> = pieces.iter().filter_map(|piece| piece.path.clone()).collect();
         let paragraphs = Value::from(Serde(paragraphs(pieces)));
         filled.push(replaced(&entry, context! { text, paths, paragraphs }));
     }
-    errors.or(replaced(&values, context! { entries => filled }))
+    errors.or(Value::from(filled))
 }
 
-/// The positions of `entries` among the inputs, and of `text` among its record's fields.
-pub(super) fn prose_field(instance: &Instance) -> Option<(usize, usize)> {
+/// The positions of `entries` among the inputs, and of `text` among its record's fields. One `entries` may hide another.
+pub(super) fn prose_fields(instance: &Instance) -> impl Iterator<Item = (usize, usize)> {
     let program = instance.sheet().program();
-    let (input, entries) = program.inputs.find(ENTRIES)?;
-    let (field, text) = program.types.named(entries.declared.ty.item()?)?.fields.find(TEXT)?;
-    (text.declared.ty == crate::language::value::Type::Text).then_some((input, field))
+    let inputs = program.input_rules.iter().map(|&rule| &program[rule]).enumerate();
+    inputs.filter(|(_, rule)| rule.name.text() == ENTRIES).filter_map(|(input, entries)| {
+        let (field, text) = program.types.named(entries.ty.item()?)?.fields.find(TEXT)?;
+        (text.declared.ty == crate::language::value::Type::Text).then_some((input, field))
+    })
 }
 
 /// A map with some of its entries replaced or added.
-fn replaced(map: &Value, changes: Value) -> Value {
+pub(super) fn replaced(map: &Value, changes: Value) -> Value {
     let pairs = [map, &changes].into_iter().filter_map(|map| map.as_object()?.try_iter_pairs());
     Value::from_pairs(pairs.flatten())
 }

@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use minijinja::Value;
-use minijinja::value::{Enumerator, Object};
+use minijinja::value::{Enumerator, Object, Serde};
 
 use super::numbers::{FRACTIONS, Fractions};
 use super::prose;
 use crate::language::diagnostic::Result;
 use crate::language::sheet::{Instance, Results};
+use crate::language::source::Source;
 
 /// One instance, as a template sees it.
 #[derive(Debug)]
@@ -23,12 +24,34 @@ impl Subject {
     /// Fails on each wrong placeholder.
     pub(crate) fn new(instance: &Instance, results: &Results<'_>) -> Result<Arc<Self>> {
         let mut fractions = Fractions::default();
-        let values = prose::fill(instance, results, results.with_named(|named| fractions.convert_named(named)))?;
+        let (sheet, program) = (instance.sheet(), instance.sheet().program());
+        let hidden = match program.hidden_results() {
+            [] => Vec::new(),
+            hidden => hidden.iter().copied().zip(sheet.evaluate_plainly(instance, hidden)?).collect(),
+        };
+        let hidden = || hidden.iter().map(|(rule, value)| (*rule, program.types.typed(&program[*rule].ty, value)));
+        let values = results.with_named(|named| {
+            let by_alias = hidden().map(|(rule, value)| (program.outer_name(rule), value));
+            fractions.convert_named(named.into_iter().chain(by_alias).collect())
+        });
+        // Prose does no arithmetic, so it reads each number as it is written. Built-in prose means the inherited names.
+        let written = || {
+            let is_built_in = instance.source().is_some_and(Source::is_built_in);
+            let inherited = hidden().rev().filter(|_| is_built_in);
+            let inherited = inherited.map(|(rule, value)| (program[rule].name.text(), Value::from(Serde(value))));
+            prose::replaced(&Value::from(Serde(results)), Value::from_pairs(inherited))
+        };
+        let values = prose::fill(instance, written, values)?;
         Ok(Arc::new(Self { instance: instance.clone(), values, fractions }))
     }
 
+    /// Without the aliases of hidden values.
     pub(super) fn names(&self) -> Vec<Value> {
-        self.values.try_iter().into_iter().flatten().collect()
+        let program = self.instance.sheet().program();
+        let is_alias = |name: &Value| {
+            name.as_str().and_then(|name| program.find(name)).is_some_and(|rule| program.is_hidden(rule))
+        };
+        self.values.try_iter().into_iter().flatten().filter(|name| !is_alias(name)).collect()
     }
 }
 
@@ -36,10 +59,10 @@ impl Subject {
 pub(crate) fn validate(instance: &Instance) -> Result<()> {
     let mut evaluator = instance.sheet().evaluator_of_all();
     let results = evaluator.evaluate(instance)?;
-    match prose::prose_field(instance) {
-        Some((input, _)) if instance.is_given(input) => Subject::new(instance, &results).map(drop),
-        _ => Ok(()),
+    if prose::prose_fields(instance).any(|(input, _)| instance.is_given(input)) {
+        Subject::new(instance, &results)?;
     }
+    Ok(())
 }
 
 impl Object for Subject {

@@ -11,7 +11,7 @@ use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value};
 use super::escape::{self, Kind};
 use super::numbers::{self, Fractions};
 use super::subject::{Subject, Variables};
-use super::{derivation, filters};
+use super::{derivation, filters, sheet_view};
 use crate::language::diagnostic::{Code, Diagnostic, Result, wording};
 use crate::language::limits::{TEMPLATE_BYTES, TEMPLATE_FUEL, TEMPLATE_FUEL_EACH, grouped};
 use crate::language::project::{Project, files};
@@ -198,6 +198,7 @@ fn environment(kind: Kind, project: Project, included: Included) -> Environment<
     filters::add(&mut environment);
     numbers::add(&mut environment);
     derivation::add(&mut environment);
+    sheet_view::add(&mut environment);
     environment
 }
 
