@@ -3,7 +3,7 @@
 //! Rules are evaluated on demand, but most are demanded whatever the data says. Knowing which lets the tape run them in a
 //! straight line. Walks over rules keep their own stack; only those inside one formula recurse.
 
-use crate::language::check::{ExprId, ExprKind, Program, RuleId};
+use crate::language::check::{Clause, ExprId, ExprKind, Program, RuleId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Demand {
@@ -78,17 +78,23 @@ impl Walk<'_> {
                     self.visit(binding.value, inner);
                 }
             }
-            ExprKind::Collect(clauses, items) => {
-                for clause in clauses {
-                    self.visit(clause.expr, region);
-                    if !matches!(&program[clause.expr].kind, ExprKind::Constant(list) if !list.items().is_empty()) {
-                        region = self.new_region();
-                    }
-                }
-                items.iter().for_each(|&item| self.visit(item, region));
+            ExprKind::Collect(clauses, items) => self.visit_turns(clauses, items, region),
+            ExprKind::Fold(fold) => {
+                self.visit(fold.start, region);
+                self.visit_turns(&fold.clauses, &[fold.step], region);
             }
             kind => kind.for_each_child(|child| self.visit(child, region)),
         }
+    }
+
+    fn visit_turns(&mut self, clauses: &[Clause], items: &[ExprId], mut region: usize) {
+        for clause in clauses {
+            self.visit(clause.expr, region);
+            if !matches!(&self.program[clause.expr].kind, ExprKind::Constant(list) if !list.items().is_empty()) {
+                region = self.new_region();
+            }
+        }
+        items.iter().for_each(|&item| self.visit(item, region));
     }
 
     fn new_region(&mut self) -> usize {

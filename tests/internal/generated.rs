@@ -105,6 +105,7 @@ fn every_form() -> impl Iterator<Item = (&'static str, &'static str)> {
         ("pattern literal", "none Bool Text"),
         ("or,and,not,==,!=,<,<=,>,>=,in,in a range,..=,hole,case,qualified,payload,record,every case", "any"),
         ("pattern |,pattern name,pattern case,pattern payload,default,from,override", "any"),
+        ("fold,as,record update,map update,for an optional", "any"),
     ];
     let pairs = |(forms, kinds): (&'static str, &'static str)| {
         forms.split(',').flat_map(move |form| kinds.split(' ').map(move |kind| (form, kind)))

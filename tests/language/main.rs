@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod cases;
+mod checks;
 mod commands;
 mod declarations;
 mod files;

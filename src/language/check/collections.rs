@@ -109,19 +109,35 @@ impl Checker<'_> {
     }
 
     /// Checks clauses, and leaves their names in scope.
-    fn clauses(&mut self, written: &[ast::Clause]) -> Vec<Clause> {
+    pub(super) fn clauses(&mut self, written: &[ast::Clause]) -> Vec<Clause> {
         let mut clauses = Vec::new();
         for ast::Clause { name, expr } in written {
             let Some(name) = name else {
                 clauses.push(Clause { local: None, expr: self.check(expr, &Type::Bool) });
                 continue;
             };
-            let expr = self.sequence(expr);
+            let expr = self.turns(expr);
             let local = self.add_local(Some(name), self.ty(expr).item().cloned().unwrap_or(Type::Unknown));
             self.scope.bind(name.text(), local);
             clauses.push(Clause { local: Some(local), expr });
         }
         clauses
+    }
+
+    /// What a `for` goes through: a sequence, or an optional as a list of one item or none.
+    fn turns(&mut self, expr: &ast::Expr) -> ExprId {
+        if matches!(expr.kind, ast::ExprKind::Capitalised) {
+            return self.sequence(expr);
+        }
+        let source = self.infer(expr, None);
+        let Type::Optional(item) = self.ty(source) else { return self.as_list(source) };
+        let (ty, span) = (Type::List(item), &expr.span);
+        self.unless_none(source, span, |checker, present| {
+            [
+                checker.constant(Value::list(Vec::new()), ty.clone(), span),
+                checker.apply(Op::Build(0), [present], ty, span),
+            ]
+        })
     }
 
     /// The list that going through `expr` gives: a collection's items, a map's keys, or an enum's cases.

@@ -1,5 +1,7 @@
 //! Gathers every declaration under its name, before any is looked into. This is why their order never matters.
 
+use std::collections::HashSet;
+
 use super::{Checker, ExprId, Feed, Fills, Module, Role, Rule, RuleId, Viewer, hiding, repeated, type_names};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::Span;
@@ -13,6 +15,7 @@ pub(super) struct Declarations<'a> {
     pub(super) types: Vec<Written<'a>>,
     /// Those that change another: `override` and `extend`.
     pub(super) changes: Vec<Written<'a>>,
+    pub(super) hints: Vec<Written<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +39,22 @@ impl Checker<'_> {
                 );
             }
         }
+        self.keep_outermost_tests(modules, &declarations.rules);
         declarations
+    }
+
+    /// Keeps the tests of the sheets or house rules that nothing here builds on.
+    fn keep_outermost_tests(&mut self, modules: &[Module], rules: &[Written<'_>]) {
+        let last_rank = modules.iter().map(|module| module.viewer.rank).max();
+        let mut built_on = HashSet::new();
+        for module in modules {
+            let units = module.uses.iter().map(|&used| modules[used].viewer.unit);
+            built_on.extend(units.filter(|&unit| unit != module.viewer.unit));
+        }
+        self.program.tests.retain(|test| {
+            let Viewer { rank, unit } = rules[test.0].viewer;
+            Some(rank) == last_rank && !built_on.contains(&unit)
+        });
     }
 
     fn declare_one<'m>(&mut self, written: Written<'m>, all: &mut Declarations<'m>) {
@@ -57,17 +75,31 @@ impl Checker<'_> {
                 Keyword::Override => all.changes.push(written),
             },
             Item::Require { condition, .. } => {
-                let rule = self.add_rule(
-                    Role::Require,
-                    &condition.span,
-                    &written.declaration.span,
-                    written.declaration.doc.clone(),
-                );
+                let rule = self.declare_unnamed(Role::Require, &condition.span, written, all);
                 self.program.requires.push(rule);
-                all.rules.push(written);
             }
+            Item::Warn { condition, .. } => {
+                let rule = self.declare_unnamed(Role::Warn, &condition.span, written, all);
+                self.program.warns.push(rule);
+            }
+            Item::Test { name, .. } => {
+                let rule = self.declare_unnamed(Role::Test, name, written, all);
+                self.program.tests.push(rule);
+            }
+            Item::Hint { .. } => all.hints.push(written),
             Item::Rows { .. } => all.changes.push(written),
         }
+    }
+
+    fn declare_unnamed<'m>(
+        &mut self,
+        role: Role,
+        at: &Span,
+        written: Written<'m>,
+        all: &mut Declarations<'m>,
+    ) -> RuleId {
+        all.rules.push(written);
+        self.add_rule(role, at, &written.declaration.span, written.declaration.doc.clone())
     }
 
     fn declare_type<'m>(&mut self, kind: Kind, name: &Span, mut written: Written<'m>) -> Option<Written<'m>> {

@@ -27,12 +27,16 @@ impl Checker<'_> {
             Syntax::If(_) => self.if_chain(expr, hint),
             Syntax::Match { subject, arms } => self.match_on(subject, arms, hint, span),
             Syntax::Block { bindings, body } => self.block(bindings, body, hint, span),
+            Syntax::Call { callee, .. } if self.is_fold_without_start(callee) => self.refuse_fold_without_start(span),
             Syntax::Call { callee, arguments } => self.call(callee, arguments, hint, span),
             Syntax::Member { owner, name, safe } => self.member(owner, name, *safe, span),
             Syntax::Index(operands) => self.index(operands, span),
             Syntax::List { items, clauses } => self.list(items, clauses, hint, span),
             Syntax::Map { items, clauses } => self.map(items, clauses, hint, span),
-            Syntax::Record { name, fields } => self.record(name, fields, span),
+            Syntax::Record { name, original, fields } => self.record(name, original.as_deref(), fields, span),
+            Syntax::MapUpdate(operands) => self.map_update(operands, hint, span),
+            Syntax::Fold { start, step, clauses } => self.fold(start, step, clauses, hint, span),
+            Syntax::Labelled { value, text } => self.labelled(value, text, hint, span),
             Syntax::Fail(message) => self.fail(message, span),
         }
     }
@@ -148,8 +152,10 @@ impl Checker<'_> {
         let mut bindings = Vec::new();
         for binding in written {
             let declared = binding.ty.as_ref().map(|ty| self.declared(ty));
+            let first_inner = LocalId(self.program.locals.len() as u32);
             let value = self.annotated(&binding.value, declared.as_ref());
             let local = self.add_local(Some(&binding.name), self.ty(value));
+            self.labels.note_let(local, value, first_inner);
             self.scope.bind(binding.name.text(), local);
             bindings.push(Binding { local, value, lazy: true });
         }

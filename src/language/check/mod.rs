@@ -11,9 +11,12 @@ mod collections;
 mod coverage;
 mod declare;
 mod expression;
+mod fold;
 mod gap;
 mod habits;
 mod hiding;
+mod hints;
+mod labels;
 pub(crate) mod library;
 mod literal;
 mod names;
@@ -22,12 +25,14 @@ mod order;
 mod overrides;
 mod patterns;
 mod program;
+mod ranges;
 mod reads;
 mod records;
 mod rules;
 mod signatures;
 mod type_names;
 mod types;
+mod updates;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -70,7 +75,9 @@ pub(crate) fn check(modules: &[Module], rows: &mut RowReader<'_>, errors: &mut E
     checker.apply_overrides(modules, &mut declarations);
     checker.define_types(&declarations.types, rows);
     checker.define_rules(&declarations.rules);
+    checker.define_labels();
     checker.rename_hidden();
+    checker.define_hints(&declarations.hints);
     program
 }
 
@@ -80,7 +87,8 @@ pub(crate) fn add_expression(program: &mut Program, expr: &ast::Expr, errors: &m
     let rule = checker.add_rule(Role::Let, &expr.span, &expr.span, None);
     let body = checker.infer(expr, None);
     checker.finish_rule(rule, body);
-    program.order.push(rule);
+    checker.program.order.push(rule);
+    checker.define_labels();
     rule
 }
 
@@ -104,6 +112,7 @@ struct Checker<'a> {
     too_long: bool,
     /// Each rule that has the name of an inherited one, and that one.
     hiding: Vec<(RuleId, RuleId)>,
+    labels: labels::Labels,
 }
 
 impl<'a> Checker<'a> {
@@ -122,6 +131,7 @@ impl<'a> Checker<'a> {
             fuel: coverage::FUEL,
             too_long: false,
             hiding: Vec::new(),
+            labels: labels::Labels::default(),
         }
     }
 
@@ -167,7 +177,10 @@ impl<'a> Checker<'a> {
 
     fn node(&mut self, kind: ExprKind, ty: Type, span: &Span) -> ExprId {
         let mut weight = 1u32;
-        kind.for_each_child(|child| weight = weight.saturating_add(self.program[child].weight));
+        match &kind {
+            ExprKind::Labelled(labelled) => weight = self.program[labelled.value].weight,
+            _ => kind.for_each_child(|child| weight = weight.saturating_add(self.program[child].weight)),
+        }
         let ty = self.shallow(ty, span);
         self.program.exprs.push(Expr { kind, ty, span: span.clone(), weight });
         ExprId(self.program.exprs.len() as u32 - 1)

@@ -149,6 +149,7 @@ impl Checker<'_> {
             let member = self.infer(left, None);
             (member, self.infer(right, Some(&self.ty(member).list())))
         };
+        self.warn_of_fraction_in_range(member, collection);
         self.contains(member, collection, span)
     }
 

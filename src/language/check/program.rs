@@ -35,6 +35,10 @@ pub(crate) struct Program {
     /// An output whose name is hidden is not among them.
     pub(crate) outputs: Vec<RuleId>,
     pub(crate) requires: Vec<RuleId>,
+    /// Each `warn`, whose value is a list of messages.
+    pub(crate) warns: Vec<RuleId>,
+    /// The tests of the last sheet or house rule. Those before it were not written for its overrides.
+    pub(crate) tests: Vec<RuleId>,
     pub(crate) exprs: Vec<Expr>,
     pub(crate) locals: Vec<Local>,
     /// What must be read from data files, and the values once they are.
@@ -51,11 +55,11 @@ pub(crate) struct Program {
     pub(super) case_lists: HashMap<Type, Value>,
 }
 
-/// An input, a `let`, an output, a function, a `require`, or an override of one.
+/// An input, a `let`, an output, a function, an override of one, or a formula without a name.
 #[derive(Clone, Debug)]
 pub(crate) struct Rule {
     pub(crate) role: Role,
-    /// For a `require`, its condition.
+    /// For a `require` or a `warn`, its condition; for a test or a label, its text.
     pub(crate) name: Span,
     pub(crate) span: Span,
     pub(crate) doc: Option<Span>,
@@ -73,12 +77,26 @@ pub(crate) struct Rule {
 /// An override has the role of its base.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
-    Input { position: usize, required: bool },
+    Input {
+        position: usize,
+        required: bool,
+    },
     Constant,
     Let,
     Output,
     Function,
     Require,
+    Warn,
+    Test,
+    /// A function that gives a label's text. No formula calls it.
+    Label,
+}
+
+impl Role {
+    /// Whether formulas can read it.
+    pub(crate) fn is_named(self) -> bool {
+        !matches!(self, Self::Require | Self::Warn | Self::Test | Self::Label)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -119,6 +137,26 @@ pub(crate) enum ExprKind {
     Block(Vec<Binding>, ExprId),
     /// A list of the items' values, for each turn of the clauses.
     Collect(Vec<Clause>, Vec<ExprId>),
+    Fold(Box<Fold>),
+    Labelled(Box<Labelled>),
+}
+
+/// `carried` begins as `start`, and becomes `step` at each turn of the clauses. The last is the value.
+#[derive(Clone, Debug)]
+pub(crate) struct Fold {
+    pub(crate) carried: LocalId,
+    pub(crate) start: ExprId,
+    pub(crate) clauses: Vec<Clause>,
+    pub(crate) step: ExprId,
+}
+
+/// A value, with a name for explanations. Only an explanation calls `text`, so it cannot fail or slow an evaluation.
+#[derive(Clone, Debug)]
+pub(crate) struct Labelled {
+    pub(crate) text: RuleId,
+    /// Reads of the locals that `text` needs, which the plain tape notes. They cannot fail.
+    pub(crate) arguments: Vec<ExprId>,
+    pub(crate) value: ExprId,
 }
 
 /// The value of the first arm whose condition holds.
@@ -243,6 +281,20 @@ impl ExprKind {
                 clauses.iter().for_each(|clause| visit(clause.expr));
                 items.iter().copied().for_each(visit);
             }
+            Self::Fold(fold) => {
+                let clauses = fold.clauses.iter().map(|clause| clause.expr);
+                [fold.start].into_iter().chain(clauses).chain([fold.step]).for_each(visit)
+            }
+            Self::Labelled(labelled) => labelled.arguments.iter().copied().chain([labelled.value]).for_each(visit),
+        }
+    }
+
+    /// The clauses of a comprehension or a fold, and what is worked out at each of their turns.
+    pub(crate) fn turns(&self) -> Option<(&[Clause], &[ExprId])> {
+        match self {
+            Self::Collect(clauses, items) => Some((clauses, items)),
+            Self::Fold(fold) => Some((&fold.clauses, std::slice::from_ref(&fold.step))),
+            _ => None,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::names::Scope;
 use crate::language::source::Span;
-use crate::language::syntax::ast::{Expr, ExprKind};
+use crate::language::syntax::ast::{Clause, Expr, ExprKind};
 
 /// Calls `read` with each name that no local explains, and whether it is called. `read` says whether the sheet declares it.
 pub(super) fn free_names<'a>(expr: &'a Expr, scope: &mut Scope<()>, read: &mut impl FnMut(&'a Span, bool) -> bool) {
@@ -33,13 +33,34 @@ pub(super) fn free_names<'a>(expr: &'a Expr, scope: &mut Scope<()>, read: &mut i
             free_names(body, scope, read);
         }
         ExprKind::List { items, clauses } | ExprKind::Map { items, clauses } => {
-            for clause in clauses {
-                free_names(&clause.expr, scope, read);
-                clause.name.iter().for_each(|name| scope.bind(name.text(), ()));
-            }
-            items.iter().for_each(|item| free_names(item, scope, read));
+            within_clauses(clauses, items, scope, read)
         }
+        ExprKind::Fold { start, step, clauses } => {
+            free_names(&start.value, scope, read);
+            scope.bind(start.name.text(), ());
+            within_clauses(clauses, [&**step], scope, read);
+        }
+        // A label is checked after every formula, so it may read any of them.
+        ExprKind::Labelled { value, .. } => free_names(value, scope, read),
         kind => kind.for_each_child(|child| free_names(child, scope, read)),
     }
     scope.leave(mark);
+}
+
+/// [`free_names`] of some clauses and of the `items` that follow them. It leaves the clauses' names in scope.
+pub(super) fn within_clauses<'a>(
+    clauses: &'a [Clause],
+    items: impl IntoIterator<Item = &'a Expr>,
+    scope: &mut Scope<()>,
+    read: &mut impl FnMut(&'a Span, bool) -> bool,
+) {
+    for clause in clauses {
+        free_names(&clause.expr, scope, read);
+        if let Some(name) = &clause.name {
+            scope.bind(name.text(), ());
+        }
+    }
+    for item in items {
+        free_names(item, scope, read);
+    }
 }

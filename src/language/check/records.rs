@@ -9,7 +9,13 @@ use crate::language::value::ops::{CollectionOp, Op};
 use crate::language::value::{Kind, Type, TypeId, Value};
 
 impl Checker<'_> {
-    pub(super) fn record(&mut self, name: &Span, settings: &[(Span, ast::Expr)], span: &Span) -> ExprId {
+    pub(super) fn record(
+        &mut self,
+        name: &Span,
+        original: Option<&ast::Expr>,
+        settings: &[(Span, ast::Expr)],
+        span: &Span,
+    ) -> ExprId {
         let id = match self.simple_type(name) {
             Type::Named(id) if self.program.types[id].kind == Kind::Record => id,
             Type::Unknown => return self.unknown(span),
@@ -31,6 +37,7 @@ impl Checker<'_> {
             }
         };
         let before = self.errors.count();
+        let original = original.map(|original| (self.check(original, &Type::Named(id)), &original.span));
         let mut given: Vec<Option<(&Span, ExprId)>> = vec![None; self.program.types[id].fields.all.len()];
         for (field, value) in settings {
             let Some(position) = self.find_field(id, field) else { continue };
@@ -46,11 +53,15 @@ impl Checker<'_> {
             .filter(|(field, given)| given.is_none() && field.default.is_none())
             .map(|(field, _)| field)
             .collect();
-        if !missing.is_empty() && self.errors.count() == before {
+        if !missing.is_empty() && original.is_none() && self.errors.count() == before {
             self.errors.push_with(|| self.program.types.missing_fields(name.text(), &missing, name));
         }
         if self.gives_up(given.len(), span) {
             return self.unknown(span);
+        }
+        if let Some((original, at)) = original {
+            let changes = given.into_iter().map(|given| given.map(|(_, value)| value)).collect();
+            return self.record_update(id, original, at, changes, span);
         }
         let values: Vec<ExprId> = given
             .into_iter()

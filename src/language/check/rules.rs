@@ -2,7 +2,7 @@
 
 use super::declare::Written;
 use super::order::{self, Edge};
-use super::{Checker, ExprId, ExprKind, Role, Rule, RuleId, Scope, reads};
+use super::{Checker, Clause, ExprId, ExprKind, Role, Rule, RuleId, Scope, reads};
 use crate::language::diagnostic::Code;
 use crate::language::source::Span;
 use crate::language::syntax::ast::{self, Formula, Item};
@@ -63,10 +63,15 @@ impl Checker<'_> {
 
     fn edges<'m>(&mut self, id: RuleId, written: &Written<'m>, scope: &mut Scope<()>) -> Vec<Edge<'m>> {
         (self.viewer, self.base) = (written.viewer, self.program[id].base);
-        let mut edges = Vec::new();
+        let (mut edges, mut clauses) = (Vec::new(), &[][..]);
         let formulas = match &written.declaration.item {
             Item::Input { default, .. } => [default.as_ref(), None],
             Item::Require { condition, message } => [Some(condition), Some(message)],
+            Item::Warn { condition, message, clauses: written } => {
+                clauses = written;
+                [Some(condition), Some(message)]
+            }
+            Item::Test { condition, .. } => [Some(condition), None],
             Item::Formula(formula) => {
                 formula.parameters.iter().flatten().for_each(|parameter| scope.bind(parameter.name.text(), ()));
                 // An override that has no type yet needs its base's, even if it never reads it.
@@ -76,14 +81,12 @@ impl Checker<'_> {
             }
             _ => [None, None],
         };
-        for formula in formulas.into_iter().flatten() {
-            reads::free_names(formula, scope, &mut |name, called| {
-                let rule =
-                    self.find_rule(name.text()).filter(|&rule| called == (self.program[rule].role == Role::Function));
-                edges.extend(rule.map(|rule| Edge { to: rule.0, at: name }));
-                rule.is_some()
-            });
-        }
+        reads::within_clauses(clauses, formulas.into_iter().flatten(), scope, &mut |name, called| {
+            let rule =
+                self.find_rule(name.text()).filter(|&rule| called == (self.program[rule].role == Role::Function));
+            edges.extend(rule.map(|rule| Edge { to: rule.0, at: name }));
+            rule.is_some()
+        });
         scope.leave(0);
         edges
     }
@@ -113,8 +116,20 @@ impl Checker<'_> {
                 );
                 self.either(holds, yes, no, span)
             }
+            (Item::Warn { condition, message, clauses }, ..) => self.messages(condition, message, clauses, span),
+            (Item::Test { condition, .. }, ..) => self.check(condition, &Type::Bool),
             _ => self.unknown(span),
         }
+    }
+
+    /// A `warn`, as `[message for ... if not condition]`.
+    fn messages(&mut self, condition: &ast::Expr, message: &ast::Expr, clauses: &[ast::Clause], span: &Span) -> ExprId {
+        let mut clauses = self.clauses(clauses);
+        let holds = self.check(condition, &Type::Bool);
+        clauses.push(Clause { local: None, expr: self.wrap(Op::Not, holds, Type::Bool) });
+        let message = self.check(message, &Type::Text);
+        self.scope.leave(0);
+        self.node(ExprKind::Collect(clauses, vec![message]), Type::Text.list(), span)
     }
 
     fn formula(&mut self, id: RuleId, formula: &Formula, declared: Option<Declared>) -> ExprId {

@@ -39,6 +39,10 @@ pub(crate) fn names_no_sheet(node: &Node) -> Diagnostic {
 }
 
 pub(super) fn not_an_input(program: &Program, sheet: &str, name: &Span) -> Diagnostic {
+    program.inputs.advise(name, unknown_or_derived(program, sheet, name))
+}
+
+fn unknown_or_derived(program: &Program, sheet: &str, name: &Span) -> Diagnostic {
     let written = name.text().trim_matches('"').to_lowercase();
     let Some(rule) = program.find(&written).filter(|&rule| matches!(program[rule].role, Role::Output | Role::Let))
     else {

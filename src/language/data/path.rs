@@ -131,10 +131,9 @@ fn descend<Root>(program: &Program, mut path: Path<Root>, steps: &[Span]) -> Res
                 (Part::At(position), Declared { ty: Type::clone(item), domain: domain.item() })
             }
             (_, Some(named)) if named.kind == Kind::Record => {
-                let (position, field) = named
-                    .fields
-                    .find_as_typed(step.text())
-                    .ok_or_else(|| unknown_field(named.name.text(), step, named.fields.names()))?;
+                let (position, field) = named.fields.find_as_typed(step.text()).ok_or_else(|| {
+                    named.fields.advise(step, unknown_field(named.name.text(), step, named.fields.names()))
+                })?;
                 (Part::At(position), field.declared.clone())
             }
             _ => {

@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
             .label(name, "another name");
             return self.refuse(error.help(format!("write `{owner}(...)`, or just `(...)`")).fix(name, owner));
         }
-        let unknown = |name: &Span| unknown_field(owner, name, named.fields.names());
+        let unknown = |name: &Span| named.fields.advise(name, unknown_field(owner, name, named.fields.names()));
         let given = self.fields(node, owner, &named.fields, |field| field.1.default.is_none(), unknown)?;
         let values: Vec<Value> = given
             .into_iter()

@@ -59,6 +59,7 @@ codes! {
     IncompleteMatch = "incomplete_match",
     UnreachableArm = "unreachable_arm",
     BadPattern = "bad_pattern",
+    FractionInRange = "fraction_in_range",
 
     // House rules
     MissingTarget = "missing_target",
@@ -81,6 +82,8 @@ codes! {
 
     // Evaluation
     Requirement = "requirement",
+    Warning = "warning",
+    FailedTest = "failed_test",
     Failed = "failed",
     Overflow = "overflow",
     DivisionByZero = "division_by_zero",

@@ -78,9 +78,12 @@ impl Diagnostic {
 
     /// A problem that stops nothing.
     pub(crate) fn warning(code: Code, message: impl AsRef<str>) -> Self {
-        let mut warning = Self::new(code, message);
-        warning.0.is_warning = true;
-        warning
+        Self::new(code, message).into_warning()
+    }
+
+    pub(crate) fn into_warning(mut self) -> Self {
+        self.0.is_warning = true;
+        self
     }
 
     pub(crate) fn label(mut self, span: &Span, text: impl AsRef<str>) -> Self {
@@ -98,6 +101,11 @@ impl Diagnostic {
 
     pub(crate) fn fix(mut self, span: &Span, replacement: impl Into<String>) -> Self {
         self.0.fix = Some(Fix { span: span.clone(), replacement: replacement.into() });
+        self
+    }
+
+    pub(crate) fn without_fix(mut self) -> Self {
+        self.0.fix = None;
         self
     }
 

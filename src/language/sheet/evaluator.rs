@@ -172,7 +172,7 @@ impl Sheet {
         program[made.unwrap_or(program[rule].body)].span.clone()
     }
 
-    fn start<'a>(&'a self, instance: &'a Instance) -> Result<Run<'a>> {
+    pub(crate) fn start<'a>(&'a self, instance: &'a Instance) -> Result<Run<'a>> {
         if !instance.sheet.is(self) {
             return Err(handle::foreign("instance").into());
         }

@@ -21,6 +21,7 @@ impl Expression {
         let (mut program, identity) = sheet
             .map_or_else(<(Program, Identity)>::default, |sheet| (sheet.program().clone(), sheet.identity().clone()));
         let mut errors = Errors::default();
+        program.warnings.clear();
         let rule = check::add_expression(&mut program, &expr, &mut errors);
         Ok(Self { sheet: Sheet::new(errors.or(program)?, identity)?, rule })
     }
@@ -41,6 +42,11 @@ impl Expression {
         }
         ours.refuse_missing_inputs(self.rule, &self.sheet.program()[self.rule].span)?;
         self.sheet.call(&ours, self.rule, None)
+    }
+
+    /// About the expression itself.
+    pub(crate) fn warnings(&self) -> &[Diagnostic] {
+        self.sheet.warnings()
     }
 
     pub(crate) fn typed<'a>(&'a self, value: &'a Value) -> Typed<'a> {

@@ -1,32 +1,25 @@
 //! Words a failed evaluation: what went wrong, in which formula, and because of which data.
 
-use std::cell::Cell;
 use std::collections::HashSet;
 
 use super::Instance;
-use super::origin::{self, Focus, Places};
+use super::data_finder::DataFinder;
+use super::origin::Focus;
 use crate::language::check::{Expr, ExprKind, Program, Role};
 use crate::language::diagnostic::{Code, Diagnostic, Errors, Result, wording};
 use crate::language::limits::{self, grouped};
 use crate::language::source::Span;
 use crate::language::tape::{Failure, StepId, Trace};
 use crate::language::value::ops::Op;
-use crate::language::value::{Fault, Part, Type, Typed};
-
-/// The most places in the data that one error points at.
-const DATA_LABELS: usize = 4;
-/// Finding a place may take a pass over the data file. All the errors of an evaluation pass over no more than this.
-const SEARCHED_BYTES: usize = 4 * limits::FILE_BYTES;
+use crate::language::value::{Fault, Type, Typed};
 
 pub(super) fn report(instance: &Instance, trace: &Trace, failures: &[Failure]) -> Result<()> {
     if failures.is_empty() {
         return Ok(());
     }
-    let (places, mut errors, mut seen) = (Places::new(instance), Errors::default(), HashSet::new());
-    let searches = Cell::new(SEARCHED_BYTES / instance.source().map_or(1, |source| source.text().len().max(1)));
+    let (finder, mut errors, mut seen) = (DataFinder::new(instance), Errors::default(), HashSet::new());
     for (count, failure) in failures.iter().enumerate() {
-        let scene =
-            Scene { instance, program: instance.sheet.program(), trace, places: &places, searches: &searches, failure };
+        let scene = Scene { program: instance.sheet.program(), trace, finder: &finder, failure };
         if count >= limits::REPORTED_ERRORS {
             errors.push_with(|| scene.diagnostic());
             continue;
@@ -44,12 +37,9 @@ pub(super) fn report(instance: &Instance, trace: &Trace, failures: &[Failure]) -
 }
 
 struct Scene<'a> {
-    instance: &'a Instance,
     program: &'a Program,
     trace: &'a Trace,
-    places: &'a Places<'a>,
-    /// How many more places may be looked for.
-    searches: &'a Cell<usize>,
+    finder: &'a DataFinder<'a>,
     failure: &'a Failure,
 }
 
@@ -253,21 +243,7 @@ impl Scene<'_> {
         if let Some(map) = self.map_from_data() {
             return error.label(&map, "an entry is missing from this");
         }
-        let behind = origin::data_behind(self.instance, self.trace, self.causes());
-        let name = |input: usize| self.program.inputs.all[input].name.text();
-        let is_part_of_another = |(input, path): &&(usize, Vec<Part>)| {
-            behind.iter().any(|(other, whole)| other == input && whole.len() < path.len() && path.starts_with(whole))
-        };
-        let labels: Vec<(Span, &str)> = behind
-            .iter()
-            .filter(|part| !is_part_of_another(part))
-            .filter_map(|(input, path)| Some((self.place(*input, path)?, name(*input))))
-            .take(DATA_LABELS)
-            .collect();
-        match &self.places.file {
-            Some(file) if labels.is_empty() => error.label(&file.head(), "while evaluating this"),
-            _ => labels.iter().fold(error, |error, (span, name)| error.label(span, format!("reads this `{name}`"))),
-        }
+        self.finder.label_data_behind(self.trace, self.causes(), error)
     }
 
     /// The steps whose values led to the failure: its operands, or for a refusal, the conditions that chose it.
@@ -290,12 +266,7 @@ impl Scene<'_> {
     fn map_from_data(&self) -> Option<Span> {
         let map = self.child(0).filter(|_| self.failure.fault == Fault::MissingKey)?;
         let (input, path) = Focus::new(map, &[]).maker(self.program, self.trace).input(self.program, self.trace)?;
-        self.place(input, &path)
-    }
-
-    fn place(&self, input: usize, path: &[Part]) -> Option<Span> {
-        self.searches.set(self.searches.get().checked_sub(1)?);
-        self.places.find(input, path)
+        self.finder.place(input, &path)
     }
 
     fn in_require(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod batch;
 mod columns;
+mod data_finder;
 mod evaluator;
 mod expression;
 mod failure;
@@ -9,6 +10,8 @@ mod handle;
 mod instance;
 pub(crate) mod origin;
 mod results;
+mod test_runner;
+mod warns;
 mod worker;
 
 use std::fmt;
@@ -59,6 +62,7 @@ struct Compiled {
     /// Lowered when first needed: most evaluations never need it.
     plain: OnceLock<Plain>,
     whole: OnceLock<Arc<Plan>>,
+    warns: OnceLock<Arc<Plan>>,
 }
 
 /// Where a sheet came from.
@@ -87,6 +91,7 @@ impl Sheet {
             blank,
             plain: OnceLock::new(),
             whole: OnceLock::new(),
+            warns: OnceLock::new(),
         })))
     }
 

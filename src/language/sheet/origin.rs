@@ -41,7 +41,12 @@ impl Focus {
             ExprKind::Choose(_)
             | ExprKind::Block(..)
             | ExprKind::Call(..)
+            | ExprKind::Labelled(_)
             | ExprKind::Apply(Op::Retype | Op::Widen(_) | Op::Check(_), _) => trace.children(self.step).last()?,
+            ExprKind::Fold(fold) => trace
+                .children(self.step)
+                .filter(|&child| [fold.start, fold.step].contains(&trace[child].expr))
+                .last()?,
             ExprKind::Apply(
                 op @ (Op::Field(_)
                 | Op::Collection(
@@ -77,6 +82,12 @@ impl Focus {
                     2 * trace[unsorted].value.as_ref()?.entries().iter().position(|[other, _]| *other == key)? + 1,
                 ));
                 Some(unsorted)
+            }
+            (ExprKind::Apply(Op::Collection(CollectionOp::Update), _), Part::Key(key)) => {
+                let (original, changes) = (children.next()?, children.next()?);
+                let is_changed = trace[changes].value.as_ref()?.get(&key).is_some();
+                path.push(Part::Key(key));
+                Some(if is_changed { changes } else { original })
             }
             (ExprKind::Apply(Op::Collection(CollectionOp::Concat), _), Part::At(position)) => {
                 let first = children.next()?;
@@ -127,7 +138,7 @@ pub(super) fn data_behind(
         let decides = back.is_none()
             || matches!(
                 program[trace[focus.step].expr].kind,
-                ExprKind::Choose(_) | ExprKind::Apply(Op::Collection(_), _)
+                ExprKind::Choose(_) | ExprKind::Fold(_) | ExprKind::Apply(Op::Collection(_), _)
             );
         if decides && seen.insert(focus.step) {
             let others =

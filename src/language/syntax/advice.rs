@@ -11,6 +11,8 @@ const CHOICE: &str = "a choice is written `if a then b else c`";
 const COMMA: &str = "put a comma between items";
 const RANGE: &str = "a range includes its end, and is written `1..=20`, `5..` or `..=4`";
 const DICE: &str = "dice are written `2d6`, or `dice(count, 6)` when the count is worked out";
+pub(crate) const FOLD: &str =
+    "a fold names its start, and then gives a step: `fold(total = 0, total + x for x in list)`";
 const COMPREHENSION: &str = "go through a list with `[f(x) for x in list if p(x)]`";
 
 impl Stop<'_> {
@@ -29,6 +31,12 @@ impl Stop<'_> {
         }
         if let Some(help) = self.override_of_a_part() {
             return error.help(help);
+        }
+        if let Some((hole, escaped)) = self.placeholder() {
+            let help = format!(
+                "braces in a rule's text hold a formula, which has no filters; to keep them as text, write `{escaped}`"
+            );
+            return error.help(help).fix(&hole, escaped);
         }
         let help = self.habit().or_else(|| self.naming()).unwrap_or_else(|| self.general());
         match self.before.last().map(|last| self.source.span(last.range.clone())) {
@@ -56,6 +64,7 @@ impl Stop<'_> {
         let (word, after_value) = (self.word(0), self.tried(Rule::infix));
         let ours = match word {
             _ if pair.is_some() => return pair,
+            "|" if self.is_in_hole() => return None,
             "&&" => "and",
             "||" | "|" if after_value => "or",
             "!" if !after_value => "not ",
@@ -83,6 +92,19 @@ impl Stop<'_> {
         Some((self.span.clone(), ours.to_owned()))
     }
 
+    fn is_in_hole(&self) -> bool {
+        self.innermost() == "{" && self.bracket_follows_text()
+    }
+
+    /// A placeholder of prose, such as `{name|lower}`, and the same with its braces escaped.
+    fn placeholder(&self) -> Option<(Span, String)> {
+        let start = self.open_bracket().filter(|_| self.word(0) == "|" && self.is_in_hole())?.range.start;
+        let length = self.source.text()[start..].lines().next()?.find('}')?;
+        let hole = self.source.span(start..start + length + 1);
+        let escaped = format!("\\{}\\}}", &hole.text()[..length]);
+        Some((hole, escaped))
+    }
+
     /// For `override map.Key = ...` and `override map[Key] = ...`.
     fn override_of_a_part(&self) -> Option<String> {
         let (name, part) = (self.word(-1), self.word(1));
@@ -90,9 +112,11 @@ impl Stop<'_> {
         let how = match (name.starts_with(char::is_uppercase), part.starts_with(char::is_lowercase)) {
             _ if !is_part => return None,
             (true, _) => format!("to change a row, give it again in `extend {name} from \"rows.ron\"`"),
-            (_, true) => "to change one field, build the record again from the fields of `base`".to_owned(),
+            (_, true) => format!(
+                "to change one field, write `override {name} = Record {{ ..base, {part}: ... }}` with the record's name"
+            ),
             _ => format!(
-                "to change one entry of a map, write `override {name} = {{ key: if key == {part} then base[key] + 1 else base[key] for key in base }}`"
+                "to change one entry of a map, write `override {name} = {{ ..base, {part}: base[{part}] + 1 }}`"
             ),
         };
         Some(format!("an override replaces a whole value; {how}"))
@@ -119,9 +143,14 @@ impl Stop<'_> {
             (_, ",") if self.tried(Rule::close_paren) && self.before_bracket() == "if" => CHOICE,
             (_, "not") if self.word(1) == "in" => "put `not` first: `not x in list`",
             (_, "is") => "compare with `==` or `!=`, as in `x != none`",
-            (_, "as") => "numbers widen by themselves; `floor`, `ceil` and `round` give an `Int`",
+            (_, "as") => {
+                "`as` gives a label in quotes; numbers widen by themselves, and `floor`, `ceil` and `round` give an `Int`"
+            }
+            (_, "for" | ")" | ",") if self.before_bracket() == "fold" => FOLD,
             (_, "=>") if after_value && self.innermost() == "(" => COMPREHENSION,
-            (_, "for") if self.innermost() == "(" => "a comprehension needs its brackets: `sum([f(x) for x in list])`",
+            (_, "for") if self.innermost() == "(" => {
+                "a comprehension needs its brackets, unless it is a call's only argument: `[f(x) for x in list]`"
+            }
             (_, ",") if self.tried(Rule::kw_in) => "`for` takes one name: go through a map's keys, and read `map[key]`",
             (_, ":") if after_value && self.innermost() == "[" => "take part of a list with `[list[i] for i in 1..=2]`",
             (_, ":" | "=") if after_value && self.innermost() == "(" => {
@@ -145,6 +174,7 @@ impl Stop<'_> {
             ("..=", _) | (_, "..=") if !after_value && !self.wants_value() => {
                 "a bound is a number; to limit one value by another, use `require`"
             }
+            (",", "..") if self.innermost() == "{" => "what is copied comes first: `{ ..original, key: value }`",
             (_, "..") | ("..", _) => RANGE,
             (_, "-") if follows_number && !after_value => RANGE,
             (_, "<" | "<=" | ">" | ">=") if self.wants_pattern() => RANGE,
@@ -195,7 +225,7 @@ impl Stop<'_> {
         let is_closer = matches!(self.word(0), ")" | "]" | "}");
         match () {
             () if self.tried(Rule::kw_then) => CHOICE,
-            () if self.tried(Rule::kw_else) && self.keyword() == "require" => shape("require"),
+            () if self.tried(Rule::kw_else) && matches!(self.keyword(), "require" | "warn") => shape(self.keyword()),
             () if self.tried(Rule::kw_else) => "every `if` has an `else`, since it must give a value either way",
             () if self.tried(Rule::semicolon) => "end each `let` of a block with `;`, as in `{ let a = 1; a + 1 }`",
             () if self.tried(Rule::arrow) || self.wants_pattern() => "a match is written `match x { 1 => a, _ => b }`",

@@ -1,5 +1,7 @@
 //! A rules file as written. A name is its span.
 
+use std::sync::Arc;
+
 use crate::language::source::{Source, Span};
 use crate::language::value::{Bounds, Value};
 
@@ -63,12 +65,35 @@ pub(crate) enum Item {
         condition: Expr,
         message: Expr,
     },
+    /// Like a `require` that stops nothing, and with clauses, one for each of their turns.
+    Warn {
+        condition: Expr,
+        message: Expr,
+        clauses: Vec<Clause>,
+    },
+    Test {
+        /// The text between the quotes.
+        name: Span,
+        condition: Expr,
+    },
+    /// Advice for data that gives one of these fields, which do not exist.
+    Hint {
+        guesses: Vec<Guess>,
+        advice: String,
+    },
     /// `extend name from "path"`, or `override name from "path"`, which replaces.
     Rows {
         name: Span,
         path: Span,
         replaces: bool,
     },
+}
+
+/// A field of a record, or without one, of the sheet.
+#[derive(Debug)]
+pub(crate) struct Guess {
+    pub(crate) record: Option<Span>,
+    pub(crate) field: Span,
 }
 
 #[derive(Debug)]
@@ -176,7 +201,22 @@ pub(crate) enum ExprKind {
     },
     Record {
         name: Span,
+        /// `..original`, which gives the fields that are left out.
+        original: Option<Box<Expr>>,
         fields: Vec<(Span, Expr)>,
+    },
+    /// `{ ..original, key: value }`: the original, then a map of the changes.
+    MapUpdate(Box<[Expr; 2]>),
+    /// `fold(name = start, step for ...)`.
+    Fold {
+        start: Box<Binding>,
+        step: Box<Expr>,
+        clauses: Vec<Clause>,
+    },
+    /// `value as "text"`. The text is shared, as it is checked after every formula.
+    Labelled {
+        value: Box<Expr>,
+        text: Arc<Expr>,
     },
     Fail(Box<Expr>),
 }
@@ -200,7 +240,7 @@ pub(crate) struct Binding {
     pub(crate) value: Expr,
 }
 
-/// `for name in expr`, or without a name, `if expr`.
+/// `for name in expr`, or without a name, `if expr`. `let name = expr` is read as `for name in [expr]`.
 #[derive(Debug)]
 pub(crate) struct Clause {
     pub(crate) name: Option<Span>,
@@ -256,7 +296,9 @@ impl ExprKind {
             | Self::Not(inner)
             | Self::Fail(inner)
             | Self::Member { owner: inner, .. } => visit(inner),
-            Self::Binary { operands, .. } | Self::Index(operands) => operands.iter().for_each(visit),
+            Self::Binary { operands, .. } | Self::Index(operands) | Self::MapUpdate(operands) => {
+                operands.iter().for_each(visit)
+            }
             Self::If(parts) => parts.iter().for_each(visit),
             Self::Match { subject, arms } => {
                 [&**subject].into_iter().chain(arms.iter().map(|arm| &arm.body)).for_each(visit)
@@ -268,7 +310,14 @@ impl ExprKind {
             Self::List { items, clauses } | Self::Map { items, clauses } => {
                 clauses.iter().map(|clause| &clause.expr).chain(items).for_each(visit)
             }
-            Self::Record { fields, .. } => fields.iter().map(|(_, value)| value).for_each(visit),
+            Self::Record { original, fields, .. } => {
+                original.as_deref().into_iter().chain(fields.iter().map(|(_, value)| value)).for_each(visit)
+            }
+            Self::Fold { start, step, clauses } => {
+                let clauses = clauses.iter().map(|clause| &clause.expr);
+                [&start.value].into_iter().chain(clauses).chain([&**step]).for_each(visit)
+            }
+            Self::Labelled { value, text } => [&**value, &**text].into_iter().for_each(visit),
         }
     }
 }

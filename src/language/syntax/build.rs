@@ -2,12 +2,15 @@
 
 use std::iter::Peekable;
 
-use super::Rule;
-use super::ast::{Case, Declaration, Expr, Field, Formula, Header, Item, Keyword, Parameter, TypeName};
+use super::ast::{
+    Case, Declaration, Expr, ExprKind, Field, Formula, Guess, Header, Item, Keyword, Parameter, TypeName,
+};
 use super::token::{self, Token};
+use super::{Rule, nesting};
 use crate::language::diagnostic::{Code, Diagnostic, too_many_digits};
+use crate::language::limits::NESTING;
 use crate::language::source::{Source, Span};
-use crate::language::value::{Bounds, Fault, Num};
+use crate::language::value::{Bounds, Fault, Num, Value};
 
 pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 pub(super) type Built<T> = Result<T, Diagnostic>;
@@ -60,7 +63,10 @@ fn is_punctuation(rule: Rule) -> bool {
     ) || matches!(
         rule,
         kw_domain | kw_else | kw_enum | kw_extend | kw_fail | kw_for | kw_from | kw_if | kw_in | kw_input | kw_let
-    ) || matches!(rule, kw_match | kw_record | kw_require | kw_table | kw_then | kw_use)
+    ) || matches!(
+        rule,
+        kw_match | kw_record | kw_require | kw_table | kw_then | kw_use | kw_as | kw_hint | kw_test | kw_warn
+    )
 }
 
 impl Builder<'_> {
@@ -124,9 +130,37 @@ impl Builder<'_> {
                 condition: self.next_expr(parts)?,
                 message: self.primary(self.need(parts, Rule::text)?)?,
             },
+            Rule::warn => self.warn(parts)?,
+            Rule::test => Item::Test { name: self.quoted(parts, Rule::text)?, condition: self.next_expr(parts)? },
+            Rule::hint => self.hint(parts)?,
             _ => self.definition(parts, rule)?,
         };
         Ok(Declaration { doc: self.doc(&span), span, item })
+    }
+
+    fn warn(&self, parts: &mut Parts<'_>) -> Built<Item> {
+        let (condition, message) = (self.next_expr(parts)?, self.primary(self.need(parts, Rule::text)?)?);
+        let clauses = self.clauses(parts)?;
+        // It is checked as a comprehension, in which each clause holds the next.
+        if let Some(clause) = clauses.get(NESTING) {
+            return Err(nesting::too_deep(&clause.expr.span));
+        }
+        Ok(Item::Warn { condition, message, clauses })
+    }
+
+    fn hint(&self, parts: &mut Parts<'_>) -> Built<Item> {
+        let guesses = parts.all(Rule::guess, |pair| {
+            let parts = &mut Parts::of(pair);
+            let record = parts.take(Rule::capitalised).map(|pair| self.span(&pair));
+            Ok(Guess { record, field: self.word(parts, Rule::field_name)? })
+        })?;
+        let text = self.primary(self.need(parts, Rule::text)?)?;
+        let ExprKind::Literal(Value::Text(advice)) = &text.kind else {
+            return Err(Diagnostic::new(Code::Syntax, "a hint cannot have a hole in its text")
+                .label(&text.span, "shown before any value is known")
+                .help("write a brace as `\\{`"));
+        };
+        Ok(Item::Hint { guesses, advice: advice.to_string() })
     }
 
     fn header(&self, parts: &mut Parts<'_>, span: &Span) -> Header {
@@ -168,9 +202,13 @@ impl Builder<'_> {
         }
     }
 
-    /// The span between the quotes.
     fn path(&self, parts: &mut Parts<'_>) -> Built<Span> {
-        let quoted = self.word(parts, Rule::path)?.range();
+        self.quoted(parts, Rule::path)
+    }
+
+    /// The span between the quotes.
+    fn quoted(&self, parts: &mut Parts<'_>, rule: Rule) -> Built<Span> {
+        let quoted = self.word(parts, rule)?.range();
         Ok(self.source.span(quoted.start + 1..quoted.end - 1))
     }
 

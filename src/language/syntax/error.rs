@@ -62,6 +62,19 @@ impl Stop<'_> {
         self.open.map_or("", |index| self.tokens[index].text(self.source.text()))
     }
 
+    pub(super) fn open_bracket(&self) -> Option<&Token> {
+        self.open.map(|index| &self.tokens[index])
+    }
+
+    /// Whether the open bracket stands within quotes.
+    pub(super) fn bracket_follows_text(&self) -> bool {
+        let before = self.open.and_then(|index| index.checked_sub(1)).map(|index| &self.tokens[index]);
+        before.is_some_and(|token| {
+            token.kind == token::Kind::Text
+                && (token.range.len() == 1 || !token.text(self.source.text()).ends_with('"'))
+        })
+    }
+
     pub(super) fn before_bracket(&self) -> &str {
         self.open.and_then(|index| index.checked_sub(1)).map_or("", |index| self.tokens[index].text(self.source.text()))
     }
@@ -110,6 +123,7 @@ impl Stop<'_> {
             _ => true,
         });
         match wanted.split_last() {
+            None if self.before_bracket() == "fold" => "`for`".to_owned(),
             None if self.tried(Rule::infix) => "an operator".to_owned(),
             None => "the end of the declaration".to_owned(),
             Some((only, [])) => (*only).to_owned(),
@@ -136,7 +150,7 @@ fn phrase(rule: Rule) -> Option<&'static str> {
         Rule::declaration => "a declaration",
         Rule::lone_expr | Rule::expr | Rule::operand | Rule::entry | Rule::literal | Rule::number => "a value",
         Rule::name | Rule::parameter => "a name",
-        Rule::field | Rule::field_name | Rule::setting => "a field",
+        Rule::field | Rule::field_name | Rule::guess | Rule::setting => "a field",
         Rule::capitalised => "a capitalised name",
         Rule::ty => "a type",
         Rule::case => "a case",

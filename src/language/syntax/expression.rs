@@ -12,7 +12,9 @@ use crate::language::value::{Dice, Value};
 pub(super) fn node(span: Span, kind: ExprKind) -> Built<Expr> {
     let levels = match &kind {
         // Each clause of a comprehension holds the next.
-        ExprKind::List { clauses, .. } | ExprKind::Map { clauses, .. } => clauses.len().max(1),
+        ExprKind::List { clauses, .. } | ExprKind::Map { clauses, .. } | ExprKind::Fold { clauses, .. } => {
+            clauses.len().max(1)
+        }
         _ => 1,
     };
     let mut depth = 0;
@@ -33,7 +35,8 @@ impl Builder<'_> {
             Rule::text => self.text(pair),
             Rule::group => self.next_expr(&mut Parts::of(pair)).map(|inner| ExprKind::Group(inner.into())),
             Rule::list => self.list(&mut Parts::of(pair)),
-            Rule::braces => self.braces(&mut Parts::of(pair)),
+            Rule::braces => self.braces(&mut Parts::of(pair), &span),
+            Rule::fold => self.fold(&mut Parts::of(pair)),
             Rule::record => self.record(&mut Parts::of(pair)),
             Rule::match_expr => self.match_expr(&mut Parts::of(pair)),
             _ => {
@@ -47,8 +50,9 @@ impl Builder<'_> {
         let (span, rule) = (operand.span.to(&self.span(&pair)), pair.as_rule());
         let parts = &mut Parts::of(pair);
         let kind = match rule {
-            Rule::call => {
-                ExprKind::Call { callee: operand.into(), arguments: parts.all(Rule::expr, |pair| self.expr(pair))? }
+            Rule::call => ExprKind::Call { callee: operand.into(), arguments: self.arguments(parts)? },
+            Rule::label => {
+                ExprKind::Labelled { value: operand.into(), text: self.primary(self.need(parts, Rule::text)?)?.into() }
             }
             Rule::index => ExprKind::Index([operand, self.next_expr(parts)?].into()),
             _ => {
@@ -60,6 +64,13 @@ impl Builder<'_> {
             }
         };
         node(span, kind)
+    }
+
+    /// A comprehension needs no brackets as the only argument.
+    fn arguments(&self, parts: &mut Parts<'_>) -> Built<Vec<Expr>> {
+        let (items, clauses) = (parts.all(Rule::expr, |pair| self.expr(pair))?, self.clauses(parts)?);
+        let Some((first, last)) = items.first().zip(clauses.last()) else { return Ok(items) };
+        Ok(vec![node(first.span.to(&last.expr.span), ExprKind::List { items, clauses })?])
     }
 
     fn literal(&self, rule: Rule, span: &Span) -> Built<Value> {
@@ -111,41 +122,64 @@ impl Builder<'_> {
         Ok(ExprKind::List { items: parts.all(Rule::expr, |pair| self.expr(pair))?, clauses: self.clauses(parts)? })
     }
 
-    fn braces(&self, parts: &mut Parts<'_>) -> Built<ExprKind> {
-        let bindings = parts.all(Rule::binding, |pair| {
-            let parts = &mut Parts::of(pair);
-            Ok(Binding {
-                name: self.word(parts, Rule::name)?,
-                ty: self.optional_type(parts)?,
-                value: self.next_expr(parts)?,
-            })
-        })?;
+    fn binding(&self, parts: &mut Parts<'_>) -> Built<Binding> {
+        Ok(Binding {
+            name: self.word(parts, Rule::name)?,
+            ty: self.optional_type(parts)?,
+            value: self.next_expr(parts)?,
+        })
+    }
+
+    fn fold(&self, parts: &mut Parts<'_>) -> Built<ExprKind> {
+        let (start, step) = (self.binding(parts)?.into(), self.next_expr(parts)?.into());
+        Ok(ExprKind::Fold { start, step, clauses: self.clauses(parts)? })
+    }
+
+    /// `..original`, as a group that takes in the dots.
+    fn original(&self, parts: &mut Parts<'_>) -> Built<Option<Expr>> {
+        let Some(pair) = parts.take(Rule::original) else { return Ok(None) };
+        node(self.span(&pair), ExprKind::Group(self.next_expr(&mut Parts::of(pair))?.into())).map(Some)
+    }
+
+    fn braces(&self, parts: &mut Parts<'_>, span: &Span) -> Built<ExprKind> {
+        let bindings = parts.all(Rule::binding, |pair| self.binding(&mut Parts::of(pair)))?;
         if !bindings.is_empty() {
             return Ok(ExprKind::Block { bindings, body: self.next_expr(parts)?.into() });
         }
+        let original = self.original(parts)?;
         let entries = parts.all(Rule::entry, |pair| Parts::of(pair).all(Rule::expr, |pair| self.expr(pair)))?;
-        Ok(ExprKind::Map { items: entries.into_iter().flatten().collect(), clauses: self.clauses(parts)? })
+        let map = ExprKind::Map { items: entries.into_iter().flatten().collect(), clauses: self.clauses(parts)? };
+        Ok(match original {
+            Some(original) => ExprKind::MapUpdate([original, node(span.clone(), map)?].into()),
+            None => map,
+        })
     }
 
-    fn clauses(&self, parts: &mut Parts<'_>) -> Built<Vec<Clause>> {
+    pub(super) fn clauses(&self, parts: &mut Parts<'_>) -> Built<Vec<Clause>> {
         let mut clauses = Vec::new();
-        while let Some(pair) = parts.take(Rule::for_clause).or_else(|| parts.take(Rule::if_clause)) {
+        while let Some(pair) =
+            [Rule::for_clause, Rule::if_clause, Rule::let_clause].into_iter().find_map(|rule| parts.take(rule))
+        {
+            let (span, is_let) = (self.span(&pair), pair.as_rule() == Rule::let_clause);
             let parts = &mut Parts::of(pair);
-            clauses.push(Clause {
-                name: parts.take(Rule::name).map(|name| self.span(&name)),
-                expr: self.next_expr(parts)?,
-            });
+            let name = parts.take(Rule::name).map(|name| self.span(&name));
+            let mut expr = self.next_expr(parts)?;
+            if is_let {
+                expr = node(span, ExprKind::List { items: vec![expr], clauses: Vec::new() })?;
+            }
+            clauses.push(Clause { name, expr });
         }
         Ok(clauses)
     }
 
     fn record(&self, parts: &mut Parts<'_>) -> Built<ExprKind> {
         let name = self.word(parts, Rule::capitalised)?;
+        let original = self.original(parts)?.map(Box::new);
         let fields = parts.all(Rule::setting, |pair| {
             let parts = &mut Parts::of(pair);
             Ok((self.word(parts, Rule::field_name)?, self.next_expr(parts)?))
         })?;
-        Ok(ExprKind::Record { name, fields })
+        Ok(ExprKind::Record { name, original, fields })
     }
 
     fn match_expr(&self, parts: &mut Parts<'_>) -> Built<ExprKind> {

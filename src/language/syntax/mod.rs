@@ -18,6 +18,7 @@ use pest::Parser;
 
 use crate::language::diagnostic::{Diagnostic, Errors, Result};
 use crate::language::source::{Source, Span};
+pub(crate) use advice::FOLD as FOLD_ADVICE;
 use ast::{Declaration, Expr, File, Header, Item};
 use build::Builder;
 use grammar::{Grammar, Rule};

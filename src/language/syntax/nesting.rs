@@ -21,7 +21,7 @@ pub(super) fn check(source: &Source, tokens: &[Token]) -> Result<(), Diagnostic>
             _ if matches!(word(previous), "." | "?.") => {}
             "{" if innermost == Some("match")
                 && ends_operand(&tokens[previous], text)
-                && !(capitalised(previous) && (word(index + 2) == ":" || word(index + 1) == "}")) =>
+                && !(capitalised(previous) && (word(index + 2) == ":" || matches!(word(index + 1), "}" | ".."))) =>
             {
                 open.pop();
                 open.push("{");
@@ -47,7 +47,7 @@ pub(super) fn check(source: &Source, tokens: &[Token]) -> Result<(), Diagnostic>
     Err(error.help("move long lists of facts into data files"))
 }
 
-fn ends_operand(token: &Token, text: &str) -> bool {
+pub(super) fn ends_operand(token: &Token, text: &str) -> bool {
     match token.kind {
         Kind::Symbol | Kind::Keyword => matches!(token.text(text), ")" | "]" | "}" | "true" | "false" | "none"),
         Kind::Text => token.text(text).ends_with('"'),

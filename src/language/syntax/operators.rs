@@ -53,6 +53,10 @@ impl Builder<'_> {
             match (pair.as_rule(), operand.take()) {
                 (Rule::negate | Rule::kw_not | Rule::if_head, _) => pending.push(self.prefix(pair)?),
                 (_, None) => operand = Some(self.primary(pair)?),
+                // A label names a whole term of a sum.
+                (Rule::label, Some(last)) => {
+                    operand = Some(self.postfix(reduce(last, pending, |level| level > Level::Sum)?, pair)?)
+                }
                 (_, Some(owner)) => operand = Some(self.postfix(owner, pair)?),
             }
         }

@@ -2,13 +2,14 @@
 //!
 //! They arrive as the tail of the declaration before them, which is not to blame.
 
+use super::split::opens_unreserved;
 use super::token::{DECLARATION_KEYWORDS, Kind, Token};
 use crate::language::diagnostic::{Code, Diagnostic, pasted, wording};
 use crate::language::source::Source;
 
 /// Where the stray lines would start, if they are why `tokens` failed with `error`.
 pub(super) fn start(source: &Source, tokens: &[Token], error: &Diagnostic) -> Option<usize> {
-    if !is_keyword(tokens[0].text(source.text())) {
+    if !is_keyword(tokens[0].text(source.text())) && !opens_unreserved(source.text(), &tokens[0], tokens.get(1)) {
         return Some(0).filter(|_| error.kind() != Code::Limit);
     }
     let at = error.labels().first()?.span.range().start;
@@ -117,6 +118,9 @@ pub(super) fn shape(keyword: &str) -> &'static str {
         "output" => "an output is written `output total = a + b`",
         "fn" => "a function is written `fn double(x: Int) -> Int = 2 * x`",
         "require" => r#"a requirement is written `require level > 0 else "a message"`"#,
+        "warn" => r#"a warning is written `warn level < 21 else "a message"`"#,
+        "test" => r#"a test is written `test "doubling" = double(21) == 42`"#,
+        "hint" => r#"a hint is written `hint guess, other_guess = "what to write instead"`"#,
         "override" => {
             r#"write `override total = base + 1`, `override double(x) = base(x) + 1` or `override Item from "items.ron"`"#
         }

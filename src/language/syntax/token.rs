@@ -6,6 +6,8 @@ use pest::unicode::{XID_CONTINUE, XID_START};
 
 pub(crate) const DECLARATION_KEYWORDS: [&str; 12] =
     ["sheet", "use", "enum", "record", "table", "let", "input", "output", "fn", "require", "override", "extend"];
+/// These start a declaration only where no name could stand, so they are not reserved.
+pub(crate) const UNRESERVED_KEYWORDS: [&str; 3] = ["warn", "test", "hint"];
 pub(crate) const OTHER_KEYWORDS: [&str; 14] =
     ["extends", "if", "then", "else", "match", "for", "in", "and", "or", "not", "true", "false", "none", "fail"];
 

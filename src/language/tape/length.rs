@@ -27,5 +27,7 @@ fn own_length(kind: &ExprKind) -> usize {
         ExprKind::Choose(choice) => 4 * choice.arms.len() + 1,
         ExprKind::Block(bindings, _) => bindings.len(),
         ExprKind::Collect(clauses, _) => 5 * clauses.len() + 2,
+        ExprKind::Fold(fold) => 6 * fold.clauses.len() + 3,
+        ExprKind::Labelled(_) => 0,
     }
 }

@@ -107,7 +107,7 @@ impl<'a> Recorder<'a> {
 
     /// A comprehension's name starts afresh with its list, and moves on each time that the expression after that is entered.
     fn count_turn(&mut self, entered: ExprId) {
-        let Some(ExprKind::Collect(clauses, items)) = self.open.last().map(|&(parent, _)| self.kind(parent)) else {
+        let Some((clauses, items)) = self.open.last().and_then(|&(parent, _)| self.kind(parent).turns()) else {
             return;
         };
         let followers = clauses.iter().skip(1).map(|clause| clause.expr).chain(items.first().copied());
@@ -123,8 +123,7 @@ impl<'a> Recorder<'a> {
     pub(super) fn leave(&mut self, value: Value) {
         let Some((id, _)) = self.open.pop() else { return };
         if id.0 as usize >= KEPT_STEPS {
-            let in_loop =
-                self.open.last().is_some_and(|&(parent, _)| matches!(self.kind(parent), ExprKind::Collect(..)));
+            let in_loop = self.open.last().is_some_and(|&(parent, _)| self.kind(parent).turns().is_some());
             self.trace.steps.truncate(id.0 as usize + usize::from(!in_loop));
         }
         let end = self.trace.steps.len() as u32;
@@ -153,7 +152,10 @@ impl<'a> Recorder<'a> {
             ExprKind::Block(bindings, _) => self.locals.extend(
                 bindings.get(done - 1).filter(|binding| !binding.lazy).map(|binding| (binding.local, finished)),
             ),
-            ExprKind::Collect(clauses, _) => self.locals.extend(
+            ExprKind::Fold(fold) if expr == fold.start || expr == fold.step => {
+                self.locals.extend([(fold.carried, finished)])
+            }
+            kind if let Some((clauses, _)) = kind.turns() => self.locals.extend(
                 clauses
                     .iter()
                     .filter(|clause| clause.expr == expr)

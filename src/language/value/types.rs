@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::{Domain, Value};
+use crate::language::diagnostic::Diagnostic;
 use crate::language::diagnostic::wording::folded;
 use crate::language::source::Span;
 
@@ -168,9 +169,23 @@ pub(crate) struct Fields {
     pub(crate) all: Vec<Field>,
     positions: HashMap<String, usize>,
     spellings: Spellings,
+    /// The rules' advice on fields that authors guess, by [`folded`] name.
+    hints: HashMap<String, Arc<str>>,
 }
 
 impl Fields {
+    pub(crate) fn add_hint(&mut self, guess: &str, advice: Arc<str>) {
+        self.hints.insert(folded(guess), advice);
+    }
+
+    /// The error for a field that is not here, with the rules' own advice if they have any.
+    pub(crate) fn advise(&self, guess: &Span, error: Diagnostic) -> Diagnostic {
+        match self.hints.get(&folded(guess.text().trim_matches('"'))) {
+            Some(advice) => error.without_fix().help(advice),
+            None => error,
+        }
+    }
+
     pub(crate) fn push(&mut self, field: Field) {
         self.positions.insert(field.name.text().to_owned(), self.all.len());
         self.all.push(field);

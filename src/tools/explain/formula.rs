@@ -73,10 +73,12 @@ impl Writer<'_, '_> {
                 conditions.iter().for_each(|&condition| self.condition(condition));
                 *branch
             }
-            (ExprKind::Block(bindings, _), &[subject, choice]) if run.program[bindings[0].local].name.is_none() => {
+            (ExprKind::Block(bindings, _), &[subject, choice])
+                if run.program[bindings[0].local].name.is_none() && !run.builds(choice) =>
+            {
                 self.branch_on(subject, choice)?
             }
-            (ExprKind::Block(..), &[.., body]) => body,
+            (ExprKind::Block(..) | ExprKind::Labelled(_), &[.., body]) => body,
             _ if run.builds(focus.step) && !focus.path.is_empty() => {
                 let part = run.back(focus)?;
                 run.filters(focus.step, part.step).into_iter().for_each(|filter| self.condition(filter));

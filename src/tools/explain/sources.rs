@@ -88,7 +88,10 @@ impl<'a> Run<'a> {
         matches!(
             self.expr(step).kind,
             ExprKind::Collect(..)
-                | ExprKind::Apply(Op::Build(_) | Op::Collection(CollectionOp::ToMap | CollectionOp::Concat), _)
+                | ExprKind::Apply(
+                    Op::Build(_) | Op::Collection(CollectionOp::ToMap | CollectionOp::Concat | CollectionOp::Update),
+                    _
+                )
         )
     }
 
@@ -117,6 +120,9 @@ impl<'a> Run<'a> {
                     || self.trace[child].value == Some(Value::Bool(true))
             }),
             ExprKind::Choose(_) => {}
+            ExprKind::Fold(fold) => {
+                children.retain(|&child| ![fold.start, fold.step].contains(&self.trace[child].expr))
+            }
             ExprKind::Collect(..) => children = self.filters(focus.step, back.step),
             ExprKind::Apply(Op::Collection(_), _) if !self.builds(focus.step) => {}
             _ => children.clear(),
@@ -151,7 +157,7 @@ impl<'a> Run<'a> {
                 ExprKind::Local(_) => self.trace[step].source.is_none(),
                 ExprKind::Apply(_, arguments) => children.len() < arguments.len(),
                 ExprKind::Choose(_) | ExprKind::Block(..) => children.is_empty(),
-                ExprKind::Collect(..) => true,
+                ExprKind::Collect(..) | ExprKind::Fold(_) => true,
                 _ => false,
             }
     }

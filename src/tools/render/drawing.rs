@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use crate::language::check::{Program, Role, RuleId};
+use crate::language::check::{Program, Role, Rule, RuleId};
 use crate::language::diagnostic::{Code, Diagnostic, Result, wording};
 use crate::language::sheet::{Sheet, argument};
 
@@ -18,7 +18,8 @@ pub(crate) struct Drawing<'a> {
 impl<'a> Drawing<'a> {
     pub(crate) fn new(sheet: &'a Sheet, name: Option<&str>) -> Result<Self> {
         let program = sheet.program();
-        let mut is_drawn = vec![name.is_none(); program.rules.len()];
+        let is_evaluated = |rule: &Rule| rule.role.is_named() || rule.role == Role::Require;
+        let mut is_drawn: Vec<bool> = program.rules.iter().map(|rule| name.is_none() && is_evaluated(rule)).collect();
         if let Some(name) = name {
             let written = argument("name", name);
             let rule = program.find(name).ok_or_else(|| {
@@ -86,7 +87,7 @@ impl<'a> Drawing<'a> {
             Role::Let => ("shape=box", "[", "]"),
             Role::Output => ("shape=box, peripheries=2", "[[", "]]"),
             Role::Function => ("shape=hexagon", "{{", "}}"),
-            Role::Require => ("shape=note", ">", "]"),
+            Role::Require | Role::Warn | Role::Test | Role::Label => ("shape=note", ">", "]"),
         }
     }
 }

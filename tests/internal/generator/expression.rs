@@ -16,6 +16,13 @@ impl Generator {
         let forms = if matches!(ty, Type::Int | Type::Num) { self.arithmetic_bias } else { 20 };
         let written = match self.random.below(forms) {
             _ if depth == 0 => None,
+            _ if self.random.percent(4) => Some(self.fold(ty, depth - 1)),
+            _ if self.random.percent(3) => Some(format!("({} as {})", self.exact(ty, depth - 1), self.label())),
+            _ if self.random.percent(15)
+                && let Some(update) = self.update(ty, depth - 1) =>
+            {
+                Some(update)
+            }
             0..=1 => Some(self.conditional(ty, depth - 1, Self::exact)),
             2 => Some(self.match_on(ty, depth - 1)),
             3 => Some(self.block(ty, depth - 1)),
@@ -154,6 +161,43 @@ impl Generator {
         format!("{separator} {} = {}", self.show(ty, domain), self.fitting(ty, depth))
     }
 
+    fn fold(&mut self, ty: &Type, depth: usize) -> String {
+        let (mark, start) = (self.names.len(), self.definition(ty, depth / 2, ":"));
+        let name = self.bind(ty.clone());
+        let clauses: String = (0..self.random.pick(&[1, 1, 2])).map(|_| self.clauses(None, depth / 2).1).collect();
+        let mut step = self.exact(ty, depth.max(1));
+        // A later clause may have hidden the name.
+        let is_in_reach = self.names[mark + 1..].iter().all(|(other, _)| *other != name);
+        if is_in_reach
+            && matches!(ty, Type::Int | Type::Num | Type::Dice | Type::Text | Type::List(_))
+            && self.random.percent(70)
+        {
+            step = format!("{name} + {step}");
+        }
+        self.names.truncate(mark);
+        format!("fold({name}{start}, {step}{clauses})")
+    }
+
+    /// It would fail if it were ever worked out.
+    fn label(&mut self) -> String {
+        format!("\"{{ {} / 0 }}\"", self.leaf(&Type::Int))
+    }
+
+    fn update(&mut self, ty: &Type, depth: usize) -> Option<String> {
+        match ty {
+            Type::Map(key, value) => {
+                let original = self.exact(ty, depth);
+                Some(format!("({{ ..{original}, {}: {} }})", self.exact(key, depth / 2), self.exact(value, depth / 2)))
+            }
+            Type::Named(id) if self.named[*id].cases.is_empty() => {
+                let field = self.random.pick_any(self.named[*id].fields.clone())?;
+                let (original, value) = (self.exact(ty, depth), self.fitting(&field.ty, depth / 2));
+                Some(format!("({} {{ ..{original}, {}: {value} }})", self.named[*id].name, field.name))
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn call(&mut self, ty: &Type, depth: usize) -> Option<String> {
         let suitable = self.functions.iter().filter(|function| function.result == *ty).cloned().collect();
         let function = self.random.pick_any(suitable)?;
@@ -230,10 +274,17 @@ impl Generator {
         let (Type::List(item) | Type::Set(item) | Type::Map(item, _)) = &collection else { unreachable!() };
         let source = match **item {
             Type::Named(id) if self.named[id].is_plain() && self.random.percent(65) => self.named[id].name.clone(),
+            _ if !matches!(**item, Type::Optional(_)) && self.random.percent(8) => self.exact(&item.optional(), depth),
             _ => self.exact(&collection, depth),
         };
         let name = self.bind(*item.clone());
         let filter = self.random.percent(30).then(|| format!(" if {}", self.exact(&Type::Bool, depth + 1)));
-        (name.clone(), format!(" for {name} in {source}{}", filter.unwrap_or_default()))
+        let mut clauses = format!(" for {name} in {source}{}", filter.unwrap_or_default());
+        if key.is_none() && self.random.percent(15) {
+            let ty = self.some_type();
+            let value = self.exact(&ty, depth);
+            clauses += &format!(" let {} = {value}", self.bind(ty));
+        }
+        (name, clauses)
     }
 }

@@ -8,7 +8,13 @@ type Arm = (String, Vec<(String, Type)>);
 
 impl Generator {
     pub(super) fn match_on(&mut self, ty: &Type, depth: usize) -> String {
-        let subject_type = self.some_type();
+        // Left to chance, a payload is matched in too few programs.
+        let has_payload = |id: &usize| self.named[*id].cases.iter().any(|(_, payload)| !payload.is_empty());
+        let with_payloads = (0..self.named.len()).filter(has_payload).collect();
+        let subject_type = match self.random.pick_any(with_payloads) {
+            Some(id) if self.random.percent(50) => Type::Named(id),
+            _ => self.some_type(),
+        };
         let subject = self.exact(&subject_type, depth);
         let mut arms: Vec<Arm> = Vec::new();
         for _ in 0..self.random.below(4) {

@@ -130,7 +130,20 @@ impl<'a> Evaluation<'_, 'a> {
                 let entries = self.gather(clauses, items, scope)?;
                 (if clauses.is_empty() { "items" } else { "for" }, self.map(expr, &entries)?)
             }
-            ExprKind::Record { name, fields } => ("record", self.record(expr, name, fields, scope)?),
+            ExprKind::Record { name, original: None, fields } => {
+                ("record", self.record(expr, name, None, fields, scope)?)
+            }
+            ExprKind::Record { name, original: Some(original), fields } => {
+                let Value::Record(_, original) = self.expr(original, scope)? else { panic!("no record is copied") };
+                ("record update", self.record(expr, name, Some(original), fields, scope)?)
+            }
+            ExprKind::MapUpdate(operands) => ("map update", self.map_update(operands, scope)?),
+            ExprKind::Fold { start, step, clauses } => {
+                let first = self.declared(&start.value, start.ty.as_ref(), scope)?;
+                let first = self.typed(expr, first)?;
+                ("fold", self.fold(expr, (start, step), clauses, first, scope)?)
+            }
+            ExprKind::Labelled { value, .. } => ("as", self.expr(value, scope)?),
             ExprKind::Fail(message) => {
                 let message = Some(self.expr(message, scope)?.show(types));
                 return Err(Failure { code: "failed", message, at: expr.span.clone() });
@@ -248,13 +261,62 @@ impl<'a> Evaluation<'_, 'a> {
         let Some((clause, rest)) = clauses.split_first() else { return self.all(items, scope) };
         let scopes = match &clause.name {
             Some(name) => {
-                let members = self.collection(&clause.expr, scope)?.into_items();
+                let members = self.members(&clause.expr, scope)?;
                 members.into_iter().map(|member| scope.with(name.text(), member)).collect()
             }
             None if self.expr(&clause.expr, scope)?.is_true() => vec![scope.clone()],
             None => Vec::new(),
         };
         Ok(scopes.iter().map(|scope| self.gather(rest, items, scope)).collect::<Outcome<Vec<_>>>()?.concat())
+    }
+
+    /// What a `for` goes through.
+    fn members(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Outcome<Vec<Value>> {
+        let source = self.collection(expr, scope)?;
+        if !self.oracle.optionals.contains(&super::place(&expr.ungrouped().span)) {
+            return Ok(source.into_items());
+        }
+        let source = self.note("for an optional", source);
+        Ok(if source == Value::None { Vec::new() } else { vec![source] })
+    }
+
+    fn fold(
+        &mut self,
+        whole: &Expr,
+        (start, step): (&'a Binding, &'a Expr),
+        clauses: &'a [Clause],
+        mut value: Value,
+        outer: &Scope<'a>,
+    ) -> Outcome {
+        // A clause's name hides the fold's, which is given anew beneath it at each turn.
+        let ExprKind::Fold { clauses: all, .. } = &whole.kind else { panic!("no fold") };
+        let passed = &all[..all.len() - clauses.len()];
+        let is_hidden = passed.iter().flat_map(|clause| &clause.name).any(|name| name.text() == start.name.text());
+        let scope = if is_hidden { outer.clone() } else { outer.with(start.name.text(), value.clone()) };
+        let Some((clause, rest)) = clauses.split_first() else {
+            let next = self.declared(step, start.ty.as_ref(), &scope)?;
+            return self.typed(whole, next);
+        };
+        let turns = match &clause.name {
+            Some(name) => {
+                self.members(&clause.expr, &scope)?.into_iter().map(|member| scope.with(name.text(), member)).collect()
+            }
+            None if self.expr(&clause.expr, &scope)?.is_true() => vec![scope],
+            None => Vec::new(),
+        };
+        for turn in turns {
+            value = self.fold(whole, (start, step), rest, value, &turn)?;
+        }
+        Ok(value)
+    }
+
+    fn map_update(&mut self, operands: &'a [Expr; 2], scope: &Scope<'a>) -> Outcome {
+        let both = self.all(operands, scope)?;
+        let [Value::Map(original), Value::Map(changes)] = &both[..] else { panic!("no map is copied") };
+        let is_kept = |(key, _): &&(Value, Value)| changes.iter().all(|(changed, _)| changed.order(key).is_ne());
+        let mut entries: Vec<_> = original.iter().filter(is_kept).chain(changes).cloned().collect();
+        entries.sort_by(|a, b| a.0.order(&b.0));
+        Ok(Value::Map(entries))
     }
 
     fn map(&self, expr: &Expr, in_turn: &[Value]) -> Outcome {
@@ -281,14 +343,24 @@ impl<'a> Evaluation<'_, 'a> {
     }
 
     /// Fields are worked out in the order declared.
-    fn record(&mut self, expr: &Expr, name: &Span, settings: &'a [(Span, Expr)], scope: &Scope<'a>) -> Outcome {
+    fn record(
+        &mut self,
+        expr: &Expr,
+        name: &Span,
+        original: Option<Vec<Value>>,
+        settings: &'a [(Span, Expr)],
+        scope: &Scope<'a>,
+    ) -> Outcome {
         let (&Type::Named(id), Item::Record { fields, .. }) =
             (self.oracle.type_at(&expr.span), self.oracle.shapes[name.text()])
         else {
             panic!("`{}` is no record", name.text())
         };
-        let values = fields.iter().map(|field| {
+        let values = fields.iter().enumerate().map(|(position, field)| {
             let set = settings.iter().find(|(name, _)| name.text() == field.name.text()).map(|(_, value)| value);
+            if let (None, Some(original)) = (set, &original) {
+                return Ok(original[position].clone());
+            }
             self.declared(set.or(field.default.as_ref()).unwrap(), Some(&field.ty), scope)
         });
         Ok(Value::Record(id, values.collect::<Outcome<_>>()?))

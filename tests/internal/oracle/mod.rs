@@ -15,7 +15,7 @@ use std::rc::Rc;
 use expression::Scope;
 pub(crate) use value::Value;
 
-use crate::language::check::{ExprKind, Module, Program, Role};
+use crate::language::check::{ExprKind, Module, Program};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{Expr, Formula, Item, Keyword, TypeName};
 use crate::language::value::Type;
@@ -79,6 +79,8 @@ impl<'a> Definition<'a> {
 pub(crate) struct Oracle<'a> {
     program: &'a Program,
     types: HashMap<Place, &'a Type>,
+    /// The expressions that are asked whether they are `none`.
+    optionals: BTreeSet<Place>,
     /// The last definition of each name, and for a private one, the sheet that owns it.
     names: HashMap<(&'a str, Option<usize>), Rc<Definition<'a>>>,
     /// The declaration of each enum and record.
@@ -100,10 +102,13 @@ impl<'a> Oracle<'a> {
                 *ty = &expr.ty;
             }
         }
-        let rules = program.rules.iter().filter(|rule| rule.role != Role::Require);
+        let rules = program.rules.iter().filter(|rule| rule.role.is_named());
         types.extend(rules.map(|rule| (place(&rule.name), &rule.ty)));
 
-        let mut oracle = Self { program, types, names: HashMap::new(), shapes: HashMap::new(), requires: Vec::new() };
+        let optionals = program.exprs.iter().filter(|expr| matches!(expr.kind, ExprKind::Apply(Op::IsNone, _)));
+        let optionals = optionals.map(|expr| place(&expr.span)).collect();
+        let mut oracle =
+            Self { program, types, optionals, names: HashMap::new(), shapes: HashMap::new(), requires: Vec::new() };
         let mut ordered = Vec::new();
         (0..modules.len()).for_each(|module| after_its_uses(module, modules, &mut Vec::new(), &mut ordered));
         for module in ordered.into_iter().map(|module| &modules[module]) {

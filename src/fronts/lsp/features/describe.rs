@@ -46,7 +46,9 @@ fn rule_signature(program: &Program, rule: RuleId) -> String {
             format!("fn {name}({}) -> {ty}", parameters.collect::<Vec<_>>().join(", "))
         }
         Role::Output => format!("output {name}: {ty}"),
-        Role::Constant | Role::Let | Role::Require => format!("let {name}: {ty}"),
+        Role::Constant | Role::Let | Role::Require | Role::Warn | Role::Test | Role::Label => {
+            format!("let {name}: {ty}")
+        }
     }
 }
 

@@ -101,6 +101,10 @@ fn of_token(text: &str, token: &Token) -> Option<Style> {
         token::Kind::Comment => ("comment", None),
         token::Kind::Keyword => ("keyword", None),
         token::Kind::Name if word == "from" && after.trim_start().starts_with('"') => ("keyword", None),
+        // A name that the sheet declares has been styled by its meaning.
+        token::Kind::Name if matches!(word, "as" | "fold") || token::UNRESERVED_KEYWORDS.contains(&word) => {
+            ("keyword", None)
+        }
         token::Kind::Name => ("variable", None),
         token::Kind::Capitalised => ("type", BUILT_IN_TYPES.contains(&word).then_some("defaultLibrary")),
         token::Kind::Number => ("number", None),

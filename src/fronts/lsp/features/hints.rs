@@ -19,7 +19,8 @@ fn hints(workspace: &Workspace, params: &InlayHintParams) -> Option<Vec<InlayHin
     let end = |rule: RuleId| program[rule].span.range().start + program[rule].span.text().trim_end().len();
     let is_shown = |&rule: &RuleId| {
         program[rule].span.source() == file
-            && !matches!(program[rule].role, Role::Function | Role::Require)
+            && program[rule].role.is_named()
+            && program[rule].role != Role::Function
             && asked.contains(&end(rule))
     };
     let mut rules: Vec<RuleId> = (0..program.rules.len()).map(RuleId).filter(is_shown).collect();

@@ -52,7 +52,12 @@ fn declared(declaration: &Declaration) -> Option<Symbol> {
         Item::Input { name, .. } => (name, SymbolKind::PROPERTY, Vec::new()),
         Item::Formula(formula) if formula.parameters.is_some() => (&formula.name, SymbolKind::FUNCTION, Vec::new()),
         Item::Formula(formula) => (&formula.name, SymbolKind::VARIABLE, Vec::new()),
-        Item::Header(_) | Item::Use { .. } | Item::Require { .. } => return None,
+        Item::Header(_)
+        | Item::Use { .. }
+        | Item::Require { .. }
+        | Item::Warn { .. }
+        | Item::Test { .. }
+        | Item::Hint { .. } => return None,
     };
     Some(Symbol { name: name.clone(), whole: declaration.span.clone(), kind, children })
 }

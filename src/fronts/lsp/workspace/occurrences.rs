@@ -2,7 +2,7 @@
 
 use super::data_words::{self, Slot, Word};
 use super::{Kind, Model, Subject};
-use crate::language::check::{LocalId, Program, Role, RuleId, Target, library};
+use crate::language::check::{LocalId, Program, RuleId, Target, library};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{self, Item};
 use crate::language::syntax::token;
@@ -70,7 +70,7 @@ pub(crate) fn in_rules(model: &Model, file: &ast::File) -> Vec<Occurrence> {
 }
 
 fn targets(program: &Program) -> impl Iterator<Item = Target> {
-    let rules = (0..program.rules.len()).map(RuleId).filter(|&rule| program[rule].role != Role::Require);
+    let rules = (0..program.rules.len()).map(RuleId).filter(|&rule| program[rule].role.is_named());
     let types = program.types.all.iter().enumerate().flat_map(|(id, named)| {
         let cases = (0..named.cases().len()).map(move |tag| Target::Case(TypeId(id), tag as u32));
         let fields = (0..named.fields.all.len()).map(move |position| Target::Field(TypeId(id), position));

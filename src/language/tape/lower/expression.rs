@@ -55,6 +55,13 @@ impl Lowerer<'_> {
                 self.lower(*body)
             }
             ExprKind::Collect(clauses, items) => self.once_if_constant(id, |lowerer| lowerer.collect(clauses, items)),
+            ExprKind::Fold(fold) => self.once_if_constant(id, |lowerer| lowerer.carry(fold)),
+            ExprKind::Labelled(labelled) => {
+                if !self.optimising() {
+                    self.lower_all(&labelled.arguments);
+                }
+                self.lower(labelled.value)
+            }
         }
     }
 

@@ -1,9 +1,9 @@
-//! Lowers a comprehension: unrolled over a short list of known length, such as an enum's cases, and as a loop otherwise.
+//! Lowers a comprehension or a fold: unrolled over a short list of known length, such as an enum's cases, and as a loop otherwise.
 
 use super::Lowerer;
 use super::operand::Operand;
 use super::parts;
-use crate::language::check::{Clause, ExprId, LocalId};
+use crate::language::check::{Clause, ExprId, Fold, LocalId};
 use crate::language::tape::Unboxed;
 use crate::language::tape::instruction::{Instruction, Place};
 use crate::language::value::ops::Op;
@@ -12,10 +12,12 @@ use crate::language::value::{Type, Value};
 /// The most expressions that one loop is unrolled into.
 const UNROLLED_WEIGHT: usize = 2048;
 
-/// The items so far. They stay known until the first loop or test that is not.
+/// The items so far, or the value of a fold's name. They stay known until the first loop or test that is not.
 enum Gathered {
     Known(Vec<Operand>),
     Held(Place),
+    KnownValue(LocalId, Operand),
+    HeldValue(LocalId, Place),
 }
 
 /// The part of a comprehension that is still to be lowered.
@@ -27,20 +29,49 @@ struct Rest<'a> {
 
 impl Lowerer<'_> {
     pub(super) fn collect(&mut self, clauses: &[Clause], items: &[ExprId]) -> Operand {
-        let mut gathered = Gathered::Known(Vec::new());
-        self.clauses(Rest { clauses, items }, &mut gathered);
+        self.go_through(Rest { clauses, items }, Gathered::Known(Vec::new()))
+    }
+
+    pub(super) fn carry(&mut self, fold: &Fold) -> Operand {
+        let start = self.lower(fold.start);
+        self.go_through(Rest { clauses: &fold.clauses, items: &[fold.step] }, Gathered::KnownValue(fold.carried, start))
+    }
+
+    fn go_through(&mut self, all: Rest<'_>, mut gathered: Gathered) -> Operand {
+        self.clauses(all, &mut gathered);
         match gathered {
             Gathered::Known(items) => self.apply(&Op::Build(0), &items, &Type::Never, &Type::Never),
             Gathered::Held(list) => Operand::Boxed(list),
+            Gathered::KnownValue(_, value) => value,
+            Gathered::HeldValue(_, place) => Self::held(place),
         }
     }
 
+    /// Gives a fold's name its latest value. A held one is copied, since what has read it may outlast the next step.
+    fn name_latest(&mut self, gathered: &Gathered) {
+        let (local, value) = match gathered {
+            Gathered::Known(_) | Gathered::Held(_) => return,
+            Gathered::KnownValue(local, value) => (*local, value.clone()),
+            Gathered::HeldValue(local, place) => (*local, Self::held(self.copy_of(*local, &Self::held(*place)))),
+        };
+        self.locals[local.0 as usize] = Some(value.into());
+    }
+
+    fn copy_of(&mut self, local: LocalId, value: &Operand) -> Place {
+        let copy = self.register(&self.program[local].ty);
+        self.assign(copy, value);
+        copy
+    }
+
     fn clauses(&mut self, rest: Rest<'_>, gathered: &mut Gathered) {
+        self.name_latest(gathered);
         let Some((clause, clauses)) = rest.clauses.split_first() else {
-            let items = self.lower_all(rest.items);
+            let mut items = self.lower_all(rest.items);
             return match gathered {
                 Gathered::Known(known) => known.extend(items),
                 Gathered::Held(list) => self.emit_application(Instruction::Push, Op::Retype, &items, *list),
+                Gathered::KnownValue(_, value) => *value = items.remove(0),
+                Gathered::HeldValue(_, place) => self.assign(*place, &items[0]),
             };
         };
         let (value, rest) = (self.lower(clause.expr), Rest { clauses, ..rest });
@@ -100,10 +131,14 @@ impl Lowerer<'_> {
     }
 
     fn hold(&mut self, gathered: &mut Gathered) {
-        if let Gathered::Known(items) = gathered {
-            let list = self.new_box();
-            self.emit_application(Instruction::Apply, Op::Build(0), items, list);
-            *gathered = Gathered::Held(list);
+        match gathered {
+            Gathered::Known(items) => {
+                let list = self.new_box();
+                self.emit_application(Instruction::Apply, Op::Build(0), items, list);
+                *gathered = Gathered::Held(list);
+            }
+            Gathered::KnownValue(local, value) => *gathered = Gathered::HeldValue(*local, self.copy_of(*local, value)),
+            Gathered::Held(_) | Gathered::HeldValue(..) => {}
         }
     }
 }

@@ -41,7 +41,7 @@ impl From<Operand> for Bound {
 
 impl Lowerer<'_> {
     pub(super) fn plain_rule(&mut self, rule: RuleId) -> Routine {
-        if self.program[rule].role == Role::Function {
+        if matches!(self.program[rule].role, Role::Function | Role::Label) {
             let routine = self.function(rule);
             self.lower_waiting();
             return routine;

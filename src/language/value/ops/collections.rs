@@ -25,6 +25,13 @@ pub(super) fn apply(op: CollectionOp, args: &[&Value], budget: &mut Budget) -> R
             budget.collect(collection.items().len())?;
             rearrange(op, collection)?
         }
+        (Update, [original, changes]) => {
+            budget.collect(original.items().len() + changes.items().len())?;
+            let kept = original.entries().iter().filter(|[key, _]| changes.get(key).is_none());
+            let mut entries: Vec<[Value; 2]> = kept.chain(changes.entries()).cloned().collect();
+            entries.sort_by(|[a, _], [b, _]| a.cmp(b));
+            Value::list(entries.into_flattened())
+        }
         (Item, [list, position]) => item(list, position).ok_or(Fault::MissingItem)?.clone(),
         (GetItem, [list, position]) => item(list, position).cloned().unwrap_or_default(),
         (Entry, [map, key]) => map.get(key).ok_or(Fault::MissingKey)?.clone(),
@@ -68,6 +75,9 @@ fn cost(op: CollectionOp, args: &[&Value]) -> u64 {
             .iter()
             .fold(0u64, |size, [key, _]| size.saturating_add(key.size()))
             .saturating_mul(probes(list)),
+        (Update, [original, changes]) => {
+            cost(ToMap, &[original]).saturating_add(cost(ToMap, &[changes])).saturating_mul(2)
+        }
         (Entry | GetEntry, [collection, key]) | (InSet | InMap, [key, collection]) => {
             key.size().saturating_mul(probes(collection))
         }

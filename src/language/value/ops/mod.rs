@@ -97,6 +97,8 @@ pub(crate) enum CollectionOp {
     ToSet,
     /// From keys and values in turn.
     ToMap,
+    /// A map, with the entries of a second in place of its own.
+    Update,
     Keys,
     Values,
     Item,

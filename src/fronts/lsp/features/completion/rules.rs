@@ -28,7 +28,8 @@ pub(super) fn offers(
     let declaration = syntax::declaration_at(gapped, at)?;
     let context = Context::new(&text[declaration.start..at]);
     let starts_line = text[gapped.line_range(gapped.line_of(at)).start..at].trim().is_empty();
-    let declarations = || keywords(&[&token::DECLARATION_KEYWORDS[..], &["extends"]].concat());
+    let declarations =
+        || keywords(&[&token::DECLARATION_KEYWORDS[..], &token::UNRESERVED_KEYWORDS, &["extends"]].concat());
     let named = |name: &str| type_ids(program).find(|&id| program.types[id].name.text() == name);
     Some(match (context.word(0), context.open.last()) {
         ("", _) => declarations(),

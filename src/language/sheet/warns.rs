@@ -1,0 +1,80 @@
+//! Runs a sheet's `warn`s on an instance. No evaluation does, so they cost only whoever asks.
+
+use std::sync::Arc;
+
+use super::data_finder::DataFinder;
+use super::evaluator::Plan;
+use super::{Evaluator, Instance, failure};
+use crate::language::check::RuleId;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::limits::REPORTED_ERRORS;
+use crate::language::tape::{StepId, Trace};
+use crate::language::value::{Fault, Value};
+
+impl Instance {
+    /// What the rules' `warn`s say of this data, up to a hundred. One that cannot be worked out is a warning too.
+    ///
+    /// There are none for data that fails a `require`, which evaluating it reports.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        if self.sheet.program().warns.is_empty() || self.is_surely_clean() {
+            return Vec::new();
+        }
+        let Ok(mut run) = self.sheet.start(self) else { return Vec::new() };
+        let program = self.sheet.program();
+        if program.requires.iter().any(|&require| run.evaluate(require, None).is_err()) {
+            return Vec::new();
+        }
+        let (finder, mut warnings, mut failures) = (DataFinder::new(self), Vec::new(), Vec::new());
+        for &warn in &program.warns {
+            match run.evaluate(warn, None) {
+                Ok(messages) => {
+                    let room = REPORTED_ERRORS - warnings.len();
+                    warnings.extend(self.word_warnings(warn, &messages, run.trace(), &finder).take(room));
+                }
+                Err(failure) if failure.fault == Fault::Consequence => {}
+                Err(failure) => {
+                    let is_out_of_budget = matches!(failure.fault, Fault::TooManySteps | Fault::TooMuchMemory);
+                    failures.push(failure);
+                    if is_out_of_budget {
+                        break;
+                    }
+                }
+            }
+        }
+        if let Err(error) = failure::report(self, run.trace(), &failures) {
+            warnings.extend(error.diagnostics().iter().cloned().map(Diagnostic::into_warning));
+        }
+        warnings
+    }
+
+    /// Most data is, and the optimised tape shows that without keeping a trace.
+    fn is_surely_clean(&self) -> bool {
+        let sheet = &self.sheet;
+        let plan = sheet.0.warns.get_or_init(|| Arc::new(Plan::new(sheet, sheet.program().warns.clone())));
+        let mut evaluator = Evaluator::new(sheet.clone(), plan.clone());
+        evaluator
+            .evaluate(self)
+            .is_ok_and(|results| results.values().iter().all(|messages| messages.items().is_empty()))
+    }
+
+    fn word_warnings<'a>(
+        &'a self,
+        warn: RuleId,
+        messages: &'a Value,
+        trace: &'a Trace,
+        finder: &'a DataFinder<'_>,
+    ) -> impl Iterator<Item = Diagnostic> {
+        let program = self.sheet.program();
+        // Each message follows the condition that let it in.
+        let turns: Vec<StepId> = trace.formula(warn).into_iter().flat_map(|step| trace.children(step)).collect();
+        let message_exprs = program[program[warn].body].kind.turns().map_or(&[][..], |(_, items)| items);
+        let is_message = |pair: &&[StepId]| message_exprs.contains(&trace[pair[1]].expr);
+        let conditions: Vec<StepId> = turns.windows(2).filter(is_message).map(|pair| pair[0]).collect();
+        messages.items().iter().enumerate().map(move |(position, message)| {
+            let message = if let Value::Text(text) = message { &**text } else { "" };
+            let warning = Diagnostic::warning(Code::Warning, message);
+            let causes = conditions.get(position).copied().into_iter().collect();
+            finder.label_data_behind(trace, causes, warning).label(&program[warn].name, "expected here")
+        })
+    }
+}
