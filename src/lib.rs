@@ -21,7 +21,8 @@
 //! ```
 //!
 //! A [`Project`] gives a [`Sheet`]. A sheet reads an [`Instance`], and an [`Evaluator`] turns one, or a [`Batch`] of them, into
-//! [`Results`]. The default features build the command line and the language server; a game turns them off.
+//! [`Results`]. The default features build the command line and the language server; a game turns them off. With
+//! the feature `tools`, a `Workspace` gives a program all that the command line can do.
 
 #![cfg_attr(
     not(feature = "lsp"),
@@ -37,6 +38,10 @@ mod language;
 
 mod tools;
 
+#[cfg(feature = "tools")]
+mod workspace;
+
+#[cfg(feature = "cli")]
 mod fronts;
 
 #[cfg(feature = "cli")]
@@ -46,6 +51,8 @@ pub use language::project::Project;
 pub use language::sheet::{Batch, BatchResults, Evaluator, Input, Instance, Output, Results, Scalar, Sheet};
 pub use language::value::{Dice, DiceGroup, Roller};
 pub use tools::lock::LockReport;
+#[cfg(feature = "tools")]
+pub use workspace::{Report, Workspace};
 
 #[cfg(fuzzing)]
 #[path = "../tests/fuzz/targets/entry.rs"]

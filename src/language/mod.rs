@@ -20,5 +20,4 @@ pub(crate) mod data;
 
 pub(crate) mod sheet;
 
-#[allow(clippy::disallowed_methods, reason = "it loads a project from its folder")]
 pub(crate) mod project;

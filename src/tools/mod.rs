@@ -1,15 +1,26 @@
-//! The tools: values in, reports out. None reads a file, a clock or a terminal.
+//! The tools: values in, reports out. None has a clock, a thread or a terminal.
 
-#[cfg(feature = "cli")]
-pub(crate) mod diff;
-#[cfg(feature = "cli")]
-pub(crate) mod explain;
 pub(crate) mod lock;
-#[cfg(feature = "cli")]
+
+#[cfg(feature = "tools")]
+pub(crate) mod diff;
+#[cfg(feature = "tools")]
+pub(crate) mod explain;
+#[cfg(feature = "tools")]
 pub(crate) mod odds;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) mod render;
-#[cfg(feature = "cli")]
-pub(crate) mod statblock;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
+pub(crate) mod roll;
+#[cfg(feature = "tools")]
+pub(crate) mod selection;
+#[cfg(feature = "tools")]
 pub(crate) mod style;
+#[cfg(feature = "tools")]
+pub(crate) mod table;
+
+#[cfg(feature = "statblocks")]
+pub(crate) mod statblock;
+
+#[cfg(feature = "ide")]
+pub(crate) mod ide;

@@ -12,7 +12,7 @@ const BESTIARY_51: [&str; 2] = ["data/srd51/archetypes", "data/srd51/monsters"];
 
 fn texts(folders: &[&str]) -> Vec<String> {
     let project = Project::built_in();
-    let paths = folders.iter().flat_map(|folder| project.files().list(folder, false));
+    let paths = folders.iter().flat_map(|folder| project.files().list(folder, false).unwrap());
     paths.map(|path| project.files().read(&path).unwrap().text().to_owned()).collect()
 }
 
@@ -43,7 +43,8 @@ fn the_older_bestiary_agrees_with_the_oracle() {
 fn each_house_rule_agrees_with_the_oracle() {
     let project = Project::built_in();
     let is_house_rule = |path: &String| project.files().read(path).unwrap().text().contains("\nextends Creature");
-    let house_rules: Vec<String> = project.files().list("rules", false).into_iter().filter(is_house_rule).collect();
+    let house_rules: Vec<String> =
+        project.files().list("rules", false).unwrap().into_iter().filter(is_house_rule).collect();
     assert!(house_rules.len() >= 3);
     let mut files = texts(&BESTIARY[..1]);
     files.extend(["Dwarf", "Gnome", "Halfling"].map(|race| guard().replace("Human", race)));

@@ -13,4 +13,5 @@ mod lantern;
 mod lock;
 mod manual;
 mod rejected;
+mod silence;
 mod spellings;

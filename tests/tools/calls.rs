@@ -22,7 +22,7 @@ fn every_command_has_help_with_examples() {
 #[test]
 fn a_wrong_call_is_status_2() {
     for args in [
-        &["table", GUARD][..],
+        &["table"][..],
         &["table", GUARD, "--vary", "level", "--format", "xml"],
         &["roll", "1d6", "--seed", "x"],
         &["odds"],

@@ -124,3 +124,25 @@ fn check_and_lock_watch_the_project() {
     save(folder.path(), "data/new/bo.ron", "Hero(level: 1)");
     check.expect(&["no errors", "2 data files"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn whatever_a_run_read_is_watched() {
+    let folder = project(&[
+        (
+            "rules/hero.rules",
+            &format!("{RULES} + bonus + linked  let bonus: Int from \"k.json\"  let linked: Int from \"l.ron\""),
+        ),
+        ("data/k.json", "1"),
+        ("elsewhere/l.txt", "100"),
+        ("ann.ron", "Hero(level: 2)"),
+    ]);
+    let folder = folder.path();
+    std::os::unix::fs::symlink("../elsewhere/l.txt", folder.join("data/l.ron")).unwrap();
+    let watcher = Watcher::start(folder, &["eval", "ann.ron"]);
+    watcher.expect(&["hp     111"]);
+    save(folder, "data/k.json", "2");
+    watcher.expect(&["`data/k.json` changed", "hp     112"]);
+    save(folder, "elsewhere/l.txt", "200");
+    watcher.expect(&["hp     212"]);
+}

@@ -1,16 +1,16 @@
 //! `rulec audit`: checks the arithmetic of printed stat blocks.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::options::{Options, ProjectOptions};
 use super::output::{Output, TextOrJson};
+use super::reads::Reads;
 use super::report;
-use super::workspace::{Options, ProjectOptions, Workspace};
-use crate::language::diagnostic::{Code, Diagnostic, Errors, Result, wording};
-use crate::language::limits::{AUDIT_DIAGNOSTICS, PRINTED_FILE_BYTES};
-use crate::language::project::files;
-use crate::language::source::Source;
+use crate::language::diagnostic::{Result, wording};
+use crate::language::limits::AUDIT_DIAGNOSTICS;
 use crate::tools::render;
-use crate::tools::statblock::{Auditor, Counts, Page, Report};
+use crate::tools::statblock::{Counts, Report};
+use crate::workspace::Workspace;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,8 +46,9 @@ pub(super) struct Blocks {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (mut output, mut errors, mut tally) = (Output::stdout(), Errors::default(), Tally::default());
-    arguments.blocks.audit(&arguments.blocks.workspace()?, &mut errors, |block| match arguments.format {
+    let (mut output, mut tally) = (Output::stdout(), Tally::default());
+    let workspace = arguments.blocks.workspace(&Reads::default())?;
+    let errors = workspace.audit_files(&arguments.blocks.files, |block| match arguments.format {
         TextOrJson::Text => {
             tally.show(block, arguments.strict);
             Ok(())
@@ -69,48 +70,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 }
 
 impl Blocks {
-    pub(super) fn workspace(&self) -> Result<Workspace> {
-        let options = Options { project: self.project.clone(), ..Options::default() };
-        Workspace::new(&options, self.files.first().map(PathBuf::as_path))
+    pub(super) fn workspace(&self, reads: &Reads) -> Result<Workspace> {
+        let options = Options { sheet: self.sheet.clone(), project: self.project.clone(), set: Vec::new() };
+        options.workspace(reads, self.files.first().map(PathBuf::as_path))
     }
-
-    /// Hands `visit` the report on every block. A file that fails is added to `errors`, and stops no other.
-    pub(super) fn audit(
-        &self,
-        workspace: &Workspace,
-        errors: &mut Errors,
-        mut visit: impl FnMut(&Report<'_>) -> Result<()>,
-    ) -> Result<()> {
-        let sheet = |usual: &str| {
-            workspace.sheet(self.sheet.as_deref().unwrap_or(usual)).map(|compiled| compiled.sheet.clone())
-        };
-        let auditor = Auditor::new(sheet)?;
-        workspace.refuse_idle_house_rules()?;
-        for path in &self.files {
-            let Some(source) = errors.take(read(path)) else { continue };
-            let Some(page) = errors.take(Page::read(source)) else { continue };
-            auditor.audit(&page, &mut visit)?;
-        }
-        Ok(())
-    }
-}
-
-fn read(path: &Path) -> Result<Source, Diagnostic> {
-    let text = match path == Path::new("-") {
-        true => files::read_text(std::io::stdin(), "<stdin>", PRINTED_FILE_BYTES),
-        false => files::read_file(path, &path.display().to_string(), PRINTED_FILE_BYTES),
-    };
-    // Text from a PDF often has a stray byte. A figure that holds one is unread, so the rest is safe to check.
-    text.or_else(|error| match error.labels().first().filter(|_| error.kind() == Code::NotText) {
-        Some(first) => {
-            report::note(&format!(
-                "{error}, first at {}; each is read as `�`. Save it as UTF-8 to keep them",
-                first.span
-            ));
-            Ok(first.span.source().clone())
-        }
-        None => Err(error),
-    })
 }
 
 /// Counts the blocks of a run, and draws their diagnostics up to a limit.

@@ -2,14 +2,10 @@
 
 use std::path::PathBuf;
 
-use serde::Serialize;
-
-use super::output::{self, Output, TextOrJson};
-use super::workspace::{Options, Workspace};
-use crate::language::diagnostic::{Code, Diagnostic, Result};
-use crate::language::sheet::argument;
-use crate::tools::explain::{Explanation, Step};
-use crate::tools::render;
+use super::options::Options;
+use super::output::TextOrJson;
+use super::reads::Reads;
+use crate::language::diagnostic::Result;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,40 +31,17 @@ pub(super) struct Arguments {
     options: Options,
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    name: &'a str,
-    value: &'a Option<serde_json::Value>,
-    steps: &'a [Step],
-}
-
 fn depth(text: &str) -> Result<usize, &'static str> {
     if text == "all" { Ok(usize::MAX) } else { text.parse().map_err(|_| "write a whole number, or `all`") }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let advise_the_order = |error: Diagnostic| match error.kind() {
-        Code::MissingFile if arguments.name.ends_with(".ron") => {
-            error.help("the data file comes first, and then the name")
-        }
-        _ => error,
+    let workspace = arguments.options.workspace(&Reads::default(), Some(&arguments.file))?;
+    let depth = match arguments.format {
+        // The text marks a change that lies deeper than it shows, so it needs every step.
+        TextOrJson::Text => usize::MAX,
+        TextOrJson::Json => arguments.depth.unwrap_or(usize::MAX),
     };
-    let workspace = Workspace::new(&arguments.options, Some(&arguments.file))?;
-    let loaded = workspace.load_one(&arguments.file).map_err(|error| error.map(advise_the_order))?;
-    let name = argument("name", &arguments.name);
-    // The text marks a change that lies deeper than it shows, so it needs every step.
-    let depth = arguments.depth.filter(|_| matches!(arguments.format, TextOrJson::Json)).unwrap_or(usize::MAX);
-    let explanation = Explanation::new(&loaded.instance, std::slice::from_ref(&name), depth)?;
-    let [Some(root)] = explanation.roots[..] else {
-        let whole = name.text().split(['.', '[']).next().unwrap_or_default();
-        let error = Diagnostic::new(Code::MissingKey, format!("this data has nothing at `{}`", name.text()));
-        let help = format!("explain `{whole}` to see what it holds; a list's items are counted from 0");
-        return Err(error.label(&name, "not there").help(help).into());
-    };
-    if matches!(arguments.format, TextOrJson::Text) {
-        return output::print(&explanation.tree(root, arguments.depth));
-    }
-    let (Step { name, value, .. }, mut output) = (&explanation.steps[root], Output::stdout());
-    output.exact(&render::json(&Json { name, value, steps: &explanation.steps })?)?;
-    output.finish()
+    let explained = workspace.explain_value(&arguments.file, &arguments.name, depth)?;
+    arguments.format.print(&explained, |explained| explained.text(arguments.depth))
 }

@@ -5,11 +5,10 @@
 use std::path::{Path, PathBuf};
 
 use super::audit::{Blocks, Tally};
-use super::find::File;
 use super::output::{self, Output};
+use super::reads::Reads;
 use super::report;
 use crate::language::diagnostic::{Code, Diagnostic, Errors, Result, wording};
-use crate::tools::statblock::FileNames;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,30 +30,21 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let workspace = arguments.blocks.workspace()?;
-    let (mut errors, mut tally, mut names) = (Errors::default(), Tally::default(), FileNames::default());
-    let (mut drafts, mut left_out) = (Vec::new(), Errors::default());
-    arguments.blocks.audit(&workspace, &mut errors, |block| {
-        tally.show(block, false);
-        if let Some(text) = left_out.take(block.to_ron()) {
-            block.warnings().for_each(|warning| report::note(&warning));
-            drafts.push((arguments.output.join(names.next(block.name())), text));
-        }
-        Ok(())
-    })?;
-    // A later run with the missing file would find these in its way, so write nothing yet.
-    errors.or(())?;
-    let inputs: Vec<_> = arguments.blocks.files.iter().cloned().map(File::Disk).collect();
+    let (reads, mut tally) = (Reads::default(), Tally::default());
+    let workspace = arguments.blocks.workspace(&reads)?;
+    let imported = workspace.import_files(&arguments.blocks.files, |block| tally.show(block, false))?;
+    let drafts: Vec<_> =
+        imported.drafts.into_iter().map(|draft| (arguments.output.join(draft.file), draft.text)).collect();
+
     let mut obstacles = Errors::default();
     for (path, _) in drafts.iter().filter(|(path, _)| path.symlink_metadata().is_ok()) {
-        obstacles
-            .take(workspace.refuse_overwriting(Some(path), &inputs).and_then(|()| may_replace(path, arguments.force)));
+        obstacles.take(reads.refuse_overwriting(Some(path)).and_then(|()| may_replace(path, arguments.force)));
     }
     obstacles.or(())?;
     write(&arguments.output, &drafts)?;
     let files = wording::counted(drafts.len(), "file");
     output::print(&format!("{}\n{files} written to `{}`\n", tally.counts, arguments.output.display()))?;
-    left_out.or(())
+    imported.left_out.or(())
 }
 
 fn may_replace(path: &Path, force: bool) -> Result<()> {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::output;
+use crate::fronts::built_in_copy::copy_built_in;
 use crate::language::diagnostic::{Code, Diagnostic, Result, wording};
-use crate::language::project::{Files, copy_built_in};
+use crate::language::project::Files;
 
 const EXAMPLES: &str = "\
 Examples:

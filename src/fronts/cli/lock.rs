@@ -2,15 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::options::{self, Options, ProjectOptions};
 use super::output::TextOrJson;
-use super::progress::Progress;
+use super::parallel::Threads;
 use super::watch::Watch;
-use super::workspace::{self, Options, ProjectOptions, Workspace};
-use super::{find, output, report};
-use crate::language::diagnostic::{Result, wording};
-use crate::language::limits::grouped;
-use crate::tools::lock::{Hooks, LockReport};
-use crate::tools::render;
+use crate::language::diagnostic::Result;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,7 +24,7 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
     /// Change an input of every data file (repeats)
-    #[arg(long, value_name = "PATH=VALUE", value_parser = workspace::setting)]
+    #[arg(long, value_name = "PATH=VALUE", value_parser = options::setting)]
     set: Vec<String>,
     #[command(flatten)]
     watch: Watch,
@@ -36,46 +32,12 @@ pub(super) struct Arguments {
     project: ProjectOptions,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    arguments.watch.run(&arguments.project, &arguments.files, None, || run_once(arguments))
-}
-
-fn run_once(arguments: &Arguments) -> Result<()> {
-    let options = Options { set: arguments.set.clone(), sheet: None, project: arguments.project.clone() };
-    let workspace = Workspace::new(&options, arguments.files.first().map(PathBuf::as_path))?;
-    let project = workspace.project();
-    let sources = if arguments.files.is_empty() {
-        if project.expected_files().is_built_in() {
-            report::note("there is no `expected/` here, so the built-in one is used");
-        }
-        project.expected_sources()
-    } else {
-        let found = arguments
-            .files
-            .iter()
-            .map(|file| find::files(&project, file, "expected", ".ron"))
-            .collect::<Result<Vec<_>>>()?;
-        found.iter().flatten().map(|found| found.file.read()).collect()
-    };
-    let bytes = sources.iter().flatten().map(|source| source.text().len()).sum();
-    let progress = Progress::new(wording::counted(sources.len(), "expected file"), bytes);
-    let hooks = Hooks {
-        prepare: &|instance| workspace.apply_settings(instance),
-        passed: &|case| progress.advance(case.range().len()),
-    };
-    let LockReport { checked, errata, failed, error } = project.lock_sources(sources, hooks);
-    let summary = match arguments.format {
-        TextOrJson::Json => {
-            render::json(&serde_json::json!({ "checked": checked, "errata": errata, "failed": failed }))?
-        }
-        TextOrJson::Text => format!(
-            "{} checked: {} failed, {} listed as errata\n",
-            wording::counted(checked, "value"),
-            grouped(failed),
-            grouped(errata)
-        ),
-    };
-    let printed = output::print(&summary);
-    // A house rule may be for a sheet that no expected file has compiled.
-    error.map_or_else(|| workspace.extended_sheets().and(printed), Err)
+pub(super) fn run(Arguments { files, format, set, watch, project }: &Arguments) -> Result<()> {
+    let options = Options { set: set.clone(), sheet: None, project: project.clone() };
+    watch.run(files.iter().chain(&project.with), None, |reads| {
+        let workspace = options.workspace(reads, files.first().map(PathBuf::as_path))?;
+        let report = workspace.lock_files(files, &Threads)?;
+        let printed = format.print(&report, |report| format!("{report}\n"));
+        report.into_result().and(printed)
+    })
 }

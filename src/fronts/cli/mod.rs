@@ -10,7 +10,6 @@ mod completions;
 mod diff;
 mod eval;
 mod explain;
-mod find;
 mod graph;
 mod import;
 mod init;
@@ -18,14 +17,15 @@ mod lock;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod odds;
+mod options;
 mod output;
 mod parallel;
 mod progress;
+mod reads;
 mod report;
 mod roll;
 mod table;
 mod watch;
-mod workspace;
 
 use std::process::ExitCode;
 

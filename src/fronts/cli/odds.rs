@@ -1,11 +1,9 @@
 //! `rulec odds`: the exact distribution of dice, as a chart or as fractions.
 
 use super::calc::Calculation;
-use super::output::{self, TextOrJson};
+use super::output::TextOrJson;
 use crate::language::diagnostic::Result;
-use crate::language::value::Dice;
-use crate::tools::odds::{self, Odds};
-use crate::tools::render;
+use crate::tools::odds::OddsReport;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,23 +26,6 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let dice = arguments.calculation.dice()?;
-    let odds = Odds::new(&dice)?;
-    output::print(&match arguments.format {
-        TextOrJson::Text => odds::chart(&dice, &odds, arguments.all),
-        TextOrJson::Json => json(&dice, &odds)?,
-    })
-}
-
-fn json(dice: &Dice, odds: &Odds) -> Result<String> {
-    let outcome = |outcome: usize| {
-        serde_json::json!({
-            "total": odds.total(outcome),
-            "probability": odds.chance(outcome..outcome + 1).to_string(),
-            "at_least": odds.chance(outcome..odds.outcomes()).to_string(),
-        })
-    };
-    let mut object = serde_json::json!({ "dice": dice, "mean": odds.mean.to_string() });
-    object["outcomes"] = (0..odds.outcomes()).map(outcome).collect();
-    render::json(&object)
+    let odds = OddsReport::new(arguments.calculation.dice()?)?;
+    arguments.format.print(&odds, |odds| odds.text(arguments.all))
 }

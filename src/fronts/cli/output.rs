@@ -1,13 +1,12 @@
 //! Where results go: standard output, or a file that is written whole or not at all.
 
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
 
 use super::{progress, report};
 use crate::language::diagnostic::{Code, Diagnostic, Error, Result};
-use crate::tools::style;
+use crate::tools::{render, style};
 
 /// The `--format` of a command that has one form for people and one for programs.
 #[derive(clap::ValueEnum, Clone, Copy, Default)]
@@ -17,6 +16,18 @@ pub(super) enum TextOrJson {
     Json,
 }
 
+impl TextOrJson {
+    /// Prints a whole report.
+    pub(super) fn print<R: serde::Serialize>(self, report: &R, text: impl FnOnce(&R) -> String) -> Result<()> {
+        let mut output = Output::stdout();
+        match self {
+            Self::Text => output.styled(&text(report))?,
+            Self::Json => output.exact(&render::json(report)?)?,
+        }
+        output.finish()
+    }
+}
+
 pub(super) struct Output {
     sink: Sink,
     colour: bool,
@@ -24,9 +35,9 @@ pub(super) struct Output {
 
 enum Sink {
     Stream(BufWriter<Box<dyn Write>>),
-    /// Renamed over its target at the end.
+    /// The draft has no name, so nothing stays if the run is stopped.
     File {
-        draft: BufWriter<NamedTempFile>,
+        draft: BufWriter<File>,
         target: PathBuf,
     },
 }
@@ -66,8 +77,9 @@ impl Output {
         match self.sink {
             Sink::Stream(mut stream) => stream.flush().map_err(|error| unwritable("the output", &error)),
             Sink::File { draft, target } => {
-                let written = draft.into_inner().map_err(io::Error::from).and_then(|draft| Ok(draft.persist(&target)?));
-                written.map(drop).map_err(|error| unwritable(&target.display().to_string(), &error))
+                let written =
+                    draft.into_inner().map_err(io::Error::from).and_then(|draft| put_in_place(draft, &target));
+                written.map_err(|error| unwritable(&target.display().to_string(), &error))
             }
         }
     }
@@ -92,14 +104,27 @@ fn sink(path: &Path) -> io::Result<Sink> {
     // A device or a pipe must be written to, not replaced.
     let existing = path.metadata().ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return Ok(Sink::Stream(BufWriter::new(Box::new(std::fs::File::create(path)?))));
+        return Ok(Sink::Stream(BufWriter::new(Box::new(File::create(path)?))));
     }
     let target = if existing.is_some() { path.canonicalize()? } else { path.to_owned() };
-    let folder = target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    Ok(Sink::File { draft: BufWriter::new(tempfile::tempfile_in(folder_of(&target))?), target })
+}
+
+/// Copies the draft beside its target and renames it, so that the target is never seen half written.
+fn put_in_place(mut draft: File, target: &Path) -> io::Result<()> {
     // Made as any new file is, and not private as a temporary one would be.
-    let draft = tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
-    existing.map_or(Ok(()), |metadata| draft.as_file().set_permissions(metadata.permissions()))?;
-    Ok(Sink::File { draft: BufWriter::new(draft), target })
+    let mut copy = tempfile::Builder::new().make_in(folder_of(target), |copy| File::create_new(copy))?;
+    if let Ok(existing) = target.metadata() {
+        copy.as_file().set_permissions(existing.permissions())?;
+    }
+    draft.rewind()?;
+    io::copy(&mut draft, copy.as_file_mut())?;
+    copy.persist(target)?;
+    Ok(())
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 pub(super) fn unwritable(name: &str, error: &io::Error) -> Error {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::progress::Progress;
 use crate::language::diagnostic::{Result, wording};
+use crate::workspace::Runner;
 
 /// The threads take turns at this many items. Fewer are not worth a thread.
 const SHARE: usize = 16;
@@ -13,8 +14,26 @@ const SHARE: usize = 16;
 const PARCEL_TIME: Duration = Duration::from_millis(20);
 const WAITING_PARCELS: usize = 2;
 
-/// Calls `work` on each item, on any thread, and `take` on each outcome in order. A terminal is shown the progress.
-pub(super) fn for_each<T: Sync, U: Send>(
+/// Uses every core, and shows a terminal the progress.
+pub(super) struct Threads;
+
+impl Runner for Threads {
+    fn for_each<T: Sync, U: Send>(
+        &self,
+        files: &[T],
+        work: impl Fn(&T) -> U + Sync,
+        take: impl FnMut(U) -> Result<()>,
+    ) -> Result<()> {
+        spread(files, work, take)
+    }
+
+    fn progress(&self, what: String, total: usize) -> impl Fn(usize) {
+        let progress = Progress::new(what, total);
+        move |steps| progress.advance(steps)
+    }
+}
+
+fn spread<T: Sync, U: Send>(
     items: &[T],
     work: impl Fn(&T) -> U + Sync,
     mut take: impl FnMut(U) -> Result<()>,

@@ -26,7 +26,7 @@ pub(super) struct Progress {
 impl Progress {
     /// `what` is short, such as `300 files`.
     pub(super) fn new(what: String, total: usize) -> Self {
-        let is_watched = super::report::is_screen(&io::stderr());
+        let is_watched = is_screen(&io::stderr());
         Self { what, total, done: AtomicUsize::new(0), due: is_watched.then(|| Mutex::new(Instant::now() + PATIENCE)) }
     }
 
@@ -46,6 +46,11 @@ impl Drop for Progress {
     fn drop(&mut self) {
         erased(|| {});
     }
+}
+
+/// Whether a stream goes to a terminal that obeys escapes.
+pub(super) fn is_screen(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
 fn screen() -> MutexGuard<'static, bool> {

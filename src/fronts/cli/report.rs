@@ -4,14 +4,10 @@ use std::io::{IsTerminal, Write};
 
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
+use super::progress::{self, is_screen};
 use crate::language::diagnostic::{Code, Diagnostic, Error, wording};
 use crate::language::limits::COUNTED_ERRORS;
-use crate::language::source::Span;
-
-/// Whether a stream goes to a terminal that obeys escapes.
-pub(super) fn is_screen(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
-}
+use crate::workspace::Note;
 
 /// Whether a stream should be coloured, by <https://no-color.org>.
 pub(super) fn wants_colour(stream: &impl IsTerminal) -> bool {
@@ -48,12 +44,15 @@ pub(super) fn note(text: &str) {
     line(&format!("note: {}", wording::harmless(text)));
 }
 
-pub(super) fn no_division(comment: &Span) {
-    let text = comment.text().trim_end();
-    note(&format!("{comment}: `{text}` is a comment; to divide and round down, write `floor(a / b)`"));
+pub(super) fn show_note(told: &Note) {
+    match told {
+        Note::Warning(warning) if warning.place().is_some() => diagnostic(warning),
+        Note::Warning(warning) => note(&format!("{warning}; {}", warning.advice().unwrap_or_default())),
+        Note::Remark(text) => note(text),
+    }
 }
 
 pub(super) fn line(text: &str) {
     // With standard error closed, there is no one left to tell.
-    _ = super::progress::erased(|| writeln!(std::io::stderr(), "{text}"));
+    _ = progress::erased(|| writeln!(std::io::stderr(), "{text}"));
 }

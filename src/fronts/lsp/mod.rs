@@ -1,14 +1,15 @@
-//! The language server. It checks nothing itself: it lays the editor's buffers over a project, and asks the same checker
-//! as the command line.
+//! The language server. It checks nothing itself: it lays the editor's buffers over the disk, and asks a workspace.
 //!
-//! `protocol` is the wire. `workspace` knows the buffers and what is checked from them. Each of the `features` answers
-//! one request from a workspace. `reports` keeps the diagnostics, and `server` drives them all.
+//! `protocol` is the wire, `editor` keeps the buffers, `reports` keeps the diagnostics on show, and `server` drives them all.
 
-mod features;
+mod answers;
+mod document;
+mod editor;
+mod findings;
+mod locations;
 mod protocol;
 mod reports;
 mod server;
-mod workspace;
 
 use std::io;
 use std::sync::mpsc::{self, RecvTimeoutError};

@@ -9,9 +9,9 @@ use lsp_types::{
     Uri, WorkspaceEdit,
 };
 
-use super::features::findings::Finding;
+use super::editor::Editor;
+use super::findings::Finding;
 use super::protocol::uri;
-use super::workspace::Workspace;
 
 #[derive(Default)]
 pub(super) struct Reports {
@@ -52,14 +52,14 @@ impl Reports {
     }
 
     /// The diagnostics that have changed. Those of `edited` files go in any case, to say which version they are for.
-    pub(super) fn news(&mut self, workspace: &Workspace, edited: &BTreeSet<PathBuf>) -> Vec<PublishDiagnosticsParams> {
+    pub(super) fn news(&mut self, editor: &Editor, edited: &BTreeSet<PathBuf>) -> Vec<PublishDiagnosticsParams> {
         let mut news = Vec::new();
         for file in std::mem::take(&mut self.touched).union(edited) {
             let diagnostics: Vec<Diagnostic> = self.in_file(file).map(|finding| finding.diagnostic.clone()).collect();
             let (last_uri, last) = self.shown.remove(file).unzip();
-            let version = workspace.editor().documents.get(file).map(|open| open.version);
+            let version = editor.state().documents.get(file).map(|open| open.version);
             // A buffer that has closed is cleared by the address that it had.
-            let Some(uri) = last_uri.filter(|_| version.is_none()).or_else(|| workspace.uri(file)) else { continue };
+            let Some(uri) = last_uri.filter(|_| version.is_none()).or_else(|| editor.uri(file)) else { continue };
             if edited.contains(file) || last.unwrap_or_default() != diagnostics {
                 news.push(PublishDiagnosticsParams::new(uri.clone(), diagnostics.clone(), version));
             }

@@ -108,7 +108,6 @@ codes! {
     UnwritableFile = "unwritable_file",
     OverwritesInput = "overwrites_input",
     AlreadyExists = "already_exists",
-    Unwatchable = "unwatchable",
 
     // The lock
     Mismatch = "mismatch",

@@ -68,7 +68,7 @@ impl<'a> Catalogue<'a> {
 
     fn read(home: &'a Files) -> Self {
         let (mut files, mut errors, mut bytes) = (Vec::new(), Errors::default(), 0);
-        for path in home.list("rules", false).into_iter().filter(|path| path.to_ascii_lowercase().ends_with(".rules")) {
+        for path in errors.take(home.list_ending("rules", false, ".rules")).unwrap_or_default() {
             if errors.is_full() {
                 break;
             }

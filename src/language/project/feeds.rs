@@ -75,15 +75,16 @@ impl<'a> Feeds<'a> {
         }
         if !pattern.contains('*') {
             let source = home.read(&path).map_err(|error| match error.kind() {
-                Code::MissingFile => error
-                    .help("the path starts in the project's `data/`")
-                    .suggest(written, home.list("data", true).iter().filter_map(|path| path.strip_prefix("data/"))),
+                Code::MissingFile => error.help("the path starts in the project's `data/`").suggest(
+                    written,
+                    home.list("data", true).iter().flatten().filter_map(|path| path.strip_prefix("data/")),
+                ),
                 _ => error,
             })?;
             return self.allowance.read(&source, written).map(|()| vec![source]);
         }
         let paths: Vec<String> =
-            home.list(folder, false).into_iter().filter(|path| matches(pattern, &path[folder.len() + 1..])).collect();
+            home.list(folder, false)?.into_iter().filter(|path| matches(pattern, &path[folder.len() + 1..])).collect();
         if paths.is_empty() {
             return Err(Diagnostic::new(Code::MissingFile, format!("no file matches `{}`", home.name(&path)))
                 .help("the path starts in the project's `data/`"));

@@ -1,14 +1,7 @@
-//! Finds a project from a folder inside it, and one of its files from a short name.
-
-use std::path::Path;
+//! Finds one of a project's files from a short name.
 
 use super::{Files, files};
 use crate::language::diagnostic::{Code, Diagnostic, Result, wording};
-
-/// The nearest folder that holds `rules/`, at or above `folder`.
-pub(crate) fn root_above(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|folder| folder.join("rules").is_dir())
-}
 
 /// A path with folders is taken under `folder`, or as it is. Of the files with a bare name, the shallowest wins.
 pub(crate) fn look_up(files: &Files, name: &str, folder: &str) -> Result<Option<String>> {
@@ -17,7 +10,7 @@ pub(crate) fn look_up(files: &Files, name: &str, folder: &str) -> Result<Option<
     {
         return Ok(Some(path));
     }
-    let mut paths: Vec<String> = files.list(folder, true).into_iter().filter(|path| file_name(path) == name).collect();
+    let mut paths: Vec<String> = files.list(folder, true)?.into_iter().filter(|path| file_name(path) == name).collect();
     let depth = |path: &String| path.matches('/').count();
     let shallowest = paths.iter().map(depth).min();
     paths.retain(|path| Some(depth(path)) == shallowest);

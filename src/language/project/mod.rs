@@ -1,17 +1,21 @@
 //! A project: `rules/`, `data/` and `expected/`, and the built-in one behind it.
 
 mod allowance;
+mod built_in;
 mod catalogue;
-mod copy;
+mod fallback;
 mod feeds;
+pub(crate) mod file_system;
 pub(crate) mod files;
+mod folder;
 pub(crate) mod look_up;
 mod modules;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub(crate) use catalogue::Catalogue;
-pub(crate) use copy::copy_built_in;
+pub(crate) use fallback::IgnoredCopies;
 pub(crate) use feeds::matches as matches_glob;
 pub(crate) use files::Files;
 
@@ -20,7 +24,9 @@ use crate::language::diagnostic::{Code, Diagnostic, Errors, Result};
 use crate::language::sheet::{Identity, Instance, Sheet};
 use crate::language::source::{Source, Span};
 use crate::language::syntax::ast::Header;
+use file_system::{Disk, FileSystem};
 use files::Base;
+use folder::Folder;
 
 /// Rules and their data. The built-in rules serve any sheet that a project does not define.
 ///
@@ -65,12 +71,8 @@ impl Analysis {
 impl Project {
     /// The project in a folder.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        let shown = folder.as_ref().to_owned();
-        let real = shown.canonicalize().ok().filter(|real| real.is_dir()).ok_or_else(|| {
-            Diagnostic::new(Code::MissingFile, format!("there is no folder `{}`", shown.display()))
-                .help("name the folder that holds `rules/`")
-        })?;
-        Ok(Self::of(Files { base: Base::Folder { shown, real }, ..Files::default() }))
+        let folder = Folder::open(Arc::new(Disk), folder.as_ref())?;
+        Ok(Self::of(Files { base: Base::Folder(folder), ..Files::default() }))
     }
 
     /// A project of texts in memory, by their paths: `rules/game.rules`, `data/items.ron`.
@@ -86,8 +88,9 @@ impl Project {
     }
 
     /// For one run over many sheets, in which the files are taken not to change.
-    pub(crate) fn open_for_one_run(folder: impl AsRef<Path>) -> Result<Self> {
-        Self::open(folder).map(|project| Self::of(Files { headers: Some(Default::default()), ..project.files }))
+    pub(crate) fn open_for_one_run(file_system: Arc<dyn FileSystem>, folder: &Path) -> Result<Self> {
+        let base = Base::Folder(Folder::open(file_system, folder)?);
+        Ok(Self::of(Files { base, headers: Some(Arc::default()), ..Files::default() }))
     }
 
     fn of(files: Files) -> Self {
@@ -153,7 +156,7 @@ impl Project {
         let name = header.sheet.as_ref().or(header.extends.as_ref()).unwrap_or(&header.span);
         let file = Path::new(source.name());
         let path = format!("rules/{}", file.file_name().unwrap_or_default().to_string_lossy());
-        let is_ours = self.files.name(&path) == source.name() || self.files.path_of(file).as_ref() == Some(&path);
+        let is_ours = self.files.name(&path) == source.name() || self.path_of(file).as_ref() == Some(&path);
         let mut project = self.clone();
         match (&header.sheet, is_ours) {
             (Some(_), true) => {}
@@ -191,6 +194,11 @@ impl Project {
         let files = Catalogue::new(&self.files).files;
         let has_house_rule = !self.house_rules.is_empty() || files.iter().any(|file| file.house_rule_of().is_some());
         has_house_rule && files.iter().all(|file| file.sheet().is_none())
+    }
+
+    /// Its own path for a file that is named from outside it.
+    pub(crate) fn path_of(&self, file: &Path) -> Option<String> {
+        self.files.folder()?.path_of(file)
     }
 
     pub(crate) fn files(&self) -> &Files {

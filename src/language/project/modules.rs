@@ -147,7 +147,11 @@ impl<'a> Loader<'a, '_> {
             return Ok(index);
         }
         let file = self.catalogues.file(home, &path).map_err(|error| {
-            let others = if error.kind() == Code::MissingFile { home.list("rules", false) } else { Vec::new() };
+            let others = if error.kind() == Code::MissingFile {
+                home.list("rules", false).unwrap_or_default()
+            } else {
+                Vec::new()
+            };
             error.suggest(written, others.iter().filter_map(|path| path.strip_prefix("rules/")))
         })?;
         let Some(header) = file.header.clone() else { return self.add(file, user) };

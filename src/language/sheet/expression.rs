@@ -17,26 +17,13 @@ pub(crate) struct Expression {
 impl Expression {
     /// Without a sheet, it may use only the library.
     pub(crate) fn new(sheet: Option<&Sheet>, source: &Source) -> Result<Self> {
-        let expr = syntax::parse_expression(source)?;
-        let (mut program, identity) = sheet
-            .map_or_else(<(Program, Identity)>::default, |sheet| (sheet.program().clone(), sheet.identity().clone()));
-        let mut errors = Errors::default();
-        program.warnings.clear();
-        let rule = check::add_expression(&mut program, &expr, &mut errors);
-        Ok(Self { sheet: Sheet::new(errors.or(program)?, identity)?, rule })
+        let (sheet, rules) = Sheet::with_expressions(sheet, std::slice::from_ref(source), true)?;
+        Ok(Self { sheet, rule: rules[0] })
     }
 
     /// `instance` is of the sheet that the expression was checked against. With a data file, the `require`s run first.
     pub(crate) fn evaluate(&self, instance: Option<&Instance>) -> Result<Value> {
-        let mut ours = self.sheet.blank_instance();
-        if let Some(theirs) = instance {
-            // The expression may ask `given`, which moves the inputs' words.
-            let inputs = std::sync::Arc::make_mut(&mut ours.inputs);
-            for (input, value) in theirs.inputs.values.iter().enumerate() {
-                inputs.store(&self.sheet.0.layout, input, value.clone(), theirs.inputs.given[input]);
-            }
-            ours.texts = theirs.texts.clone();
-        }
+        let ours = instance.map_or_else(|| self.sheet.blank_instance(), |theirs| self.sheet.carry_over(theirs));
         if ours.source().is_some() {
             return Ok(self.sheet.evaluate_plainly(&ours, &[self.rule])?.pop().unwrap_or_default());
         }
@@ -52,6 +39,43 @@ impl Expression {
     pub(crate) fn typed<'a>(&'a self, value: &'a Value) -> Typed<'a> {
         let program = self.sheet.program();
         program.types.typed(&program[self.rule].ty, value)
+    }
+}
+
+impl Sheet {
+    /// A copy of `sheet` with one more rule for each expression, and those rules.
+    pub(crate) fn with_expressions(
+        sheet: Option<&Self>,
+        sources: &[Source],
+        keeps_requires: bool,
+    ) -> Result<(Self, Vec<RuleId>)> {
+        let (mut program, identity) = match sheet {
+            Some(sheet) => (sheet.program().clone(), sheet.identity().clone()),
+            None => (Program::default(), Identity::default()),
+        };
+        program.warnings.clear();
+        if !keeps_requires {
+            program.requires.clear();
+        }
+        let (mut errors, mut rules) = (Errors::default(), Vec::new());
+        for source in sources {
+            if let Some(expr) = errors.take(syntax::parse_expression(source)) {
+                rules.push(check::add_expression(&mut program, &expr, &mut errors));
+            }
+        }
+        Ok((Self::new(errors.or(program)?, identity)?, rules))
+    }
+
+    /// `theirs` is of a sheet that this one only adds to, so that its inputs and cases keep their positions.
+    pub(crate) fn carry_over(&self, theirs: &Instance) -> Instance {
+        let mut ours = self.blank_instance();
+        // The expression may ask `given`, which moves the inputs' words.
+        let inputs = std::sync::Arc::make_mut(&mut ours.inputs);
+        for (input, value) in theirs.inputs.values.iter().enumerate() {
+            inputs.store(&self.0.layout, input, value.clone(), theirs.inputs.given[input]);
+        }
+        ours.texts = theirs.texts.clone();
+        ours
     }
 }
 

@@ -130,7 +130,11 @@ impl Sheet {
             let rule = path::to_value(self.program(), self.name(), &name)?.whole(&name)?;
             wanted.extend(Some(rule).filter(|&rule| seen.insert(rule)));
         }
-        Ok(Evaluator::new(self.clone(), Arc::new(Plan::new(self, wanted))))
+        Ok(self.evaluator_of_rules(wanted))
+    }
+
+    pub(crate) fn evaluator_of_rules(&self, wanted: Vec<RuleId>) -> Evaluator {
+        Evaluator::new(self.clone(), Arc::new(Plan::new(self, wanted)))
     }
 
     /// An evaluator of every input and output.

@@ -3,7 +3,9 @@
 //! The two may be of different programs, in which a case's number means different things. So values are matched by name and
 //! compared as they print, never as they are stored.
 
+mod amount;
 mod report;
+mod snapshot;
 mod summary;
 
 use std::collections::HashMap;
@@ -11,9 +13,43 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use crate::language::data::path::bracketed;
-use crate::language::sheet::Results;
-use crate::language::value::{Contents, Num, Type, Typed, Value};
-pub(crate) use report::Report;
+use crate::language::diagnostic::Error;
+use crate::language::value::{Contents, Type, Typed, Value};
+use amount::Amount;
+pub(crate) use report::{Report, USUAL_TOP};
+pub(crate) use snapshot::{Snapshot, unread_overrides};
+
+/// What a change does to one data file.
+pub(crate) struct FileDiff {
+    pub(crate) file: String,
+    pub(crate) outcome: Outcome,
+}
+
+pub(crate) enum Outcome {
+    Compared {
+        sheet: String,
+        changes: Vec<Change>,
+    },
+    /// It is valid only with the change, as when it names a row that the house rule adds.
+    Mended,
+    /// It is valid only without the change.
+    Broken(Error),
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    file: &'a str,
+    #[serde(flatten)]
+    change: &'a Change,
+}
+
+impl FileDiff {
+    /// Each change, with the file's name.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = impl Serialize> {
+        let changes = if let Outcome::Compared { changes, .. } = &self.outcome { &changes[..] } else { &[] };
+        changes.iter().map(|change| Line { file: &self.file, change })
+    }
+}
 
 /// One part of one result that differs.
 #[derive(Debug, Serialize)]
@@ -45,24 +81,16 @@ struct Side {
     shown: String,
 }
 
-/// Subtracted exactly, and only then rounded.
-#[derive(Clone, Copy, Debug)]
-struct Amount(f64);
-
-/// The changes in the order of the results. Those named in `causes` were set, and so are no news.
-pub(crate) fn changes(before: &Results<'_>, after: &Results<'_>, causes: &[&str]) -> Vec<Change> {
+/// The changes, in the order of the values.
+pub(crate) fn changes(before: &Snapshot, after: &Snapshot) -> Vec<Change> {
+    let before: HashMap<&str, Typed<'_>> = before.named().collect();
     let mut changes = Vec::new();
-    before.with_named(|before| {
-        let before: HashMap<&str, Typed<'_>> = before.into_iter().collect();
-        after.with_named(|after| {
-            for (name, after) in after.into_iter().filter(|(name, _)| !causes.contains(name)) {
-                match before.get(name) {
-                    Some(&before) => compare(name, name, [Some(before), Some(after)], &mut changes),
-                    None => changes.push(Change { is_new: true, ..Change::new(name, name, [None, Some(after)]) }),
-                }
-            }
-        });
-    });
+    for (name, after) in after.named() {
+        match before.get(name) {
+            Some(&before) => compare(name, name, [Some(before), Some(after)], &mut changes),
+            None => changes.push(Change { is_new: true, ..Change::new(name, name, [None, Some(after)]) }),
+        }
+    }
     changes
 }
 
@@ -98,11 +126,8 @@ fn compare(path: &str, output: &str, sides: [Option<Typed<'_>>; 2], changes: &mu
 
 /// A set, or a list of words, is compared whole: one more member would otherwise seem to move all those after it.
 fn has_parts(ty: &Type) -> bool {
-    match ty.present() {
-        Type::Set(_) => false,
-        Type::List(item) => **item != Type::Text,
-        _ => true,
-    }
+    let is_list_of_words = matches!(ty.present(), Type::List(item) if **item == Type::Text);
+    !is_list_of_words && !matches!(ty.present(), Type::Set(_))
 }
 
 fn is_same(before: Typed<'_>, after: Typed<'_>) -> bool {
@@ -132,35 +157,5 @@ impl Change {
         let [before, after] =
             [&self.before, &self.after].map(|side| side.as_ref().map_or("(absent)", |side| &side.shown));
         format!("{before} → {after}")
-    }
-}
-
-impl Amount {
-    fn between(before: &Value, after: &Value) -> Option<Self> {
-        let exact = |value: &Value| -> Option<Num> {
-            if let Value::Dice(dice) = value { dice.average().ok() } else { value.to_num() }
-        };
-        let amount = match (before, after) {
-            (Value::Real(before), Value::Real(after)) => after - before,
-            _ => exact(after)?.sub(&exact(before)?).ok()?.to_f64(),
-        };
-        amount.is_finite().then_some(Self(amount))
-    }
-}
-
-impl std::fmt::Display for Amount {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.0.abs() {
-            0.0 => f.write_str("0"),
-            0.01..1e15 => write!(f, "{:+}", (self.0 * 1000.0).round() / 1000.0),
-            _ => write!(f, "{:+.2e}", self.0),
-        }
-    }
-}
-
-impl Serialize for Amount {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let is_whole = self.0.fract() == 0.0 && self.0.abs() < 1e15;
-        if is_whole { serializer.serialize_i64(self.0 as i64) } else { serializer.serialize_f64(self.0) }
     }
 }

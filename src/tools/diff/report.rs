@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::Change;
 use super::summary::{Summary, summarise};
+use super::{Amount, Change, FileDiff, Outcome};
 use crate::language::diagnostic::wording::{self, counted};
 use crate::language::limits::grouped;
 use crate::tools::style::{self, SCREEN_COLUMNS, Style, columns};
+
+/// How many of the files that moved most are listed, unless the user says.
+pub(crate) const USUAL_TOP: usize = 10;
 
 #[derive(Default)]
 pub(crate) struct Report {
@@ -21,7 +24,15 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub(crate) fn add(&mut self, file: String, sheet: &str, changes: Vec<Change>) {
+    pub(crate) fn add(&mut self, FileDiff { file, outcome }: FileDiff) {
+        match outcome {
+            Outcome::Compared { sheet, changes } => self.add_changes(file, &sheet, changes),
+            Outcome::Mended => self.mended.push(file),
+            Outcome::Broken(_) => self.broken.push(file),
+        }
+    }
+
+    fn add_changes(&mut self, file: String, sheet: &str, changes: Vec<Change>) {
         let count = self.compared.entry(sheet.to_owned()).or_default();
         let (new, moved): (Vec<Change>, Vec<Change>) = changes.into_iter().partition(|change| change.is_new);
         if *count == 0 {
@@ -32,14 +43,6 @@ impl Report {
         if !moved.is_empty() {
             self.moved.push((file, moved));
         }
-    }
-
-    pub(crate) fn add_mended(&mut self, file: String) {
-        self.mended.push(file);
-    }
-
-    pub(crate) fn add_broken(&mut self, file: String) {
-        self.broken.push(file);
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -130,7 +133,8 @@ fn every_change(moved: &[Change], new: &[Change]) -> String {
 
 fn by_output(summaries: &[Summary<'_>]) -> String {
     let row = |summary: &Summary<'_>| {
-        let spread = summary.spread().map(|spread| spread.map(|amount| amount.to_string())).unwrap_or_default();
+        let show = |amount: f64| Amount::near(amount).map(|amount| amount.to_string()).unwrap_or_default();
+        let spread = summary.spread().map(|spread| spread.map(show)).unwrap_or_default();
         let other = summary.commonest_other().map(|(words, is_mixed)| {
             format!("{}{}", wording::brief(&words, 40), if is_mixed { ", and others" } else { "" })
         });

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Amount, Change};
+use super::Change;
 
 /// The most bars in a histogram.
 const BARS: usize = 16;
@@ -33,7 +33,7 @@ pub(super) fn summarise<'a>(files: impl Iterator<Item = &'a [Change]>) -> Vec<Su
         let summary = &mut summaries[position];
         summary.files += usize::from(summary.last_file.replace(file) != Some(file));
         match change.amount {
-            Some(Amount(amount)) => summary.amounts.push(amount),
+            Some(amount) => summary.amounts.push(amount.to_f64()),
             None => summary.others.push(change),
         }
     }
@@ -43,21 +43,21 @@ pub(super) fn summarise<'a>(files: impl Iterator<Item = &'a [Change]>) -> Vec<Su
 
 impl Summary<'_> {
     /// The least, the median and the greatest amount.
-    pub(super) fn spread(&self) -> Option<[Amount; 3]> {
+    pub(super) fn spread(&self) -> Option<[f64; 3]> {
         let (amounts, count) = (&self.amounts, self.amounts.len());
         let (least, greatest) = (*amounts.first()?, *amounts.last()?);
-        Some([least, amounts[(count - 1) / 2].midpoint(amounts[count / 2]), greatest].map(Amount))
+        Some([least, amounts[(count - 1) / 2].midpoint(amounts[count / 2]), greatest])
     }
 
     /// How far a change of this output goes, from 0 to 1, beside the one that goes furthest.
     pub(super) fn weight(&self, change: &Change) -> f64 {
-        let furthest = self.spread().map_or(0.0, |[least, _, greatest]| least.0.abs().max(greatest.0.abs()));
-        change.amount.filter(|_| furthest > 0.0).map_or(1.0, |amount| amount.0.abs() / furthest)
+        let furthest = self.spread().map_or(0.0, |[least, _, greatest]| least.abs().max(greatest.abs()));
+        change.amount.filter(|_| furthest > 0.0).map_or(1.0, |amount| amount.to_f64().abs() / furthest)
     }
 
     /// Bars of equal width from the least amount to the greatest. Whole amounts share a bar only if they must.
     pub(super) fn histogram(&self) -> String {
-        let Some([Amount(least), _, Amount(greatest)]) = self.spread() else { return String::new() };
+        let Some([least, _, greatest]) = self.spread() else { return String::new() };
         let span = greatest - least;
         let is_whole = self.amounts.iter().all(|amount| (amount - least).fract() == 0.0);
         let width = if is_whole { ((span + 1.0) / BARS as f64).ceil() } else { span / BARS as f64 };

@@ -10,6 +10,7 @@ mod formula;
 mod lines;
 mod primitive;
 mod reasons;
+mod report;
 mod sources;
 mod subject;
 mod tree;
@@ -29,6 +30,7 @@ use crate::language::source::Span;
 use crate::language::syntax::ast;
 use crate::language::tape::{StepId, Trace};
 use crate::language::value::{Part, Typed};
+pub(crate) use report::Explained;
 use subject::{Origin, Subject};
 
 /// A comment or a formula is cut to about this many bytes.

@@ -6,15 +6,17 @@ mod cases;
 mod compare;
 
 use std::collections::HashMap;
+use std::fmt;
 
 use crate::language::data;
 use crate::language::diagnostic::{Code, Diagnostic, Error, Errors, Result, wording};
-use crate::language::project::{Files, Project};
+use crate::language::limits::grouped;
+use crate::language::project::{Files, IgnoredCopies, Project};
 use crate::language::sheet::{Instance, Sheet};
 use crate::language::source::{Source, Span};
 
-/// What [`Project::lock`] found. The counts are of values.
-#[derive(Clone, Debug)]
+/// What [`Project::lock`] found. The counts are of values. It prints and serialises as `rulec lock` prints it.
+#[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 #[must_use = "the lock has failed if `error` is set"]
 pub struct LockReport {
@@ -25,6 +27,7 @@ pub struct LockReport {
     /// Those that differ otherwise, or could not be derived.
     pub failed: usize,
     /// Why the lock fails, if it does. Mismatches of one formula are shown once.
+    #[serde(skip)]
     pub error: Option<Error>,
 }
 
@@ -32,6 +35,13 @@ impl LockReport {
     /// For `?`. An expected file that cannot be read is an error too, though none of its values has failed.
     pub fn into_result(mut self) -> Result<Self> {
         self.error.take().map_or(Ok(self), Err)
+    }
+}
+
+impl fmt::Display for LockReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let checked = wording::counted(self.checked, "value");
+        write!(f, "{checked} checked: {} failed, {} listed as errata", grouped(self.failed), grouped(self.errata))
     }
 }
 
@@ -48,7 +58,8 @@ impl Project {
     /// # Ok::<(), rulec::Error>(())
     /// ```
     pub fn lock(&self) -> LockReport {
-        self.lock_sources(self.expected_sources(), Hooks { prepare: &Ok, passed: &|_| {} })
+        let hooks = Hooks { sheet: &|name| self.sheet_named_at(name), prepare: &Ok, passed: &|_| {} };
+        self.lock_sources(self.expected_sources(), hooks)
     }
 
     pub(crate) fn lock_sources(&self, sources: Vec<Result<Source>>, hooks: Hooks<'_>) -> LockReport {
@@ -61,19 +72,24 @@ impl Project {
 
     pub(crate) fn expected_sources(&self) -> Vec<Result<Source>> {
         let files = self.expected_files();
-        let paths = files.list("expected", true).into_iter().filter(|path| path.to_ascii_lowercase().ends_with(".ron"));
-        paths.map(|path| Ok(files.read(&path)?)).collect()
+        match files.list_ending("expected", true, ".ron") {
+            Ok(paths) => paths.iter().map(|path| Ok(files.read(path)?)).collect(),
+            Err(error) => vec![Err(error.into())],
+        }
     }
 
     /// A project that only changes the built-in rules is held to the built-in books.
     pub(crate) fn expected_files(&self) -> &Files {
-        let has_expected = self.files().exists("expected") || !self.files().list("expected", true).is_empty();
+        let has_expected =
+            self.files().exists("expected") || self.files().list("expected", true).is_ok_and(|paths| !paths.is_empty());
         if !has_expected && self.only_changes_the_built_in_rules() { Files::BUILT_IN } else { self.files() }
     }
 }
 
-/// What the command line adds to a lock.
+/// What a workspace adds to a lock.
 pub(crate) struct Hooks<'a> {
+    /// Compiles the sheet that an expected file names.
+    pub(crate) sheet: &'a dyn Fn(&Span) -> Result<Sheet>,
     /// Has the last word on each case's inputs.
     pub(crate) prepare: &'a dyn Fn(Instance) -> Result<Instance>,
     /// Is told of each case once it has been compared.
@@ -119,10 +135,15 @@ impl<'a> Lock<'a> {
     }
 
     fn sheet(&mut self, name: &Span) -> Option<Sheet> {
-        self.sheets
-            .entry(name.text().to_owned())
-            .or_insert_with(|| self.errors.take(self.project.sheet_named_at(name)))
-            .clone()
+        let compile = || -> Result<Sheet> {
+            let sheet = (self.hooks.sheet)(name)?;
+            // To pass on the built-in rules would say nothing of the project's own.
+            match IgnoredCopies::find(self.project.files(), &sheet) {
+                Some(copies) if copies.holds_rules() => Err(copies.to_diagnostic().into()),
+                _ => Ok(sheet),
+            }
+        };
+        self.sheets.entry(name.text().to_owned()).or_insert_with(|| self.errors.take_new(compile())).clone()
     }
 
     fn finish(mut self) -> LockReport {

@@ -3,6 +3,7 @@
 //! Invariant: ways are counted in whole numbers, so nothing is rounded until it is printed.
 
 mod chart;
+mod report;
 
 use std::ops::Range;
 
@@ -13,6 +14,7 @@ use crate::language::diagnostic::{Code, Diagnostic, Result};
 use crate::language::limits::{ODDS_DICE, ODDS_OUTCOMES, grouped};
 use crate::language::value::{Dice, Num};
 pub(crate) use chart::chart;
+pub(crate) use report::OddsReport;
 
 /// An outcome is known by its position, counted from the lowest total.
 pub(crate) struct Odds {

@@ -26,7 +26,7 @@ pub(crate) fn named_template(project: &Project, name: &str) -> Result<Template> 
     let mut stems = Vec::new();
     for files in project.layers() {
         let mut found = Vec::new();
-        for path in files.list(FOLDER, false).iter().filter(|path| path.to_lowercase().ends_with(".j2")) {
+        for path in &files.list_ending(FOLDER, false, ".j2")? {
             let file = file_name(path).to_lowercase();
             if format!("{file}.").starts_with(&format!("{}.", name.to_lowercase())) {
                 found.push(path.clone());

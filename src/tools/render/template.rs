@@ -49,12 +49,6 @@ impl Template {
         format!("/{}", self.source.name())
     }
 
-    /// The template, and every file that it has included.
-    pub(crate) fn sources(&self) -> Vec<Source> {
-        let included = self.included.lock().unwrap_or_else(PoisonError::into_inner);
-        included.iter().map(|(_, source)| source).chain([&self.source]).cloned().collect()
-    }
-
     /// The text for all the subjects, with the marks of [`crate::tools::style`] still in it.
     ///
     /// A template that reads `instances` runs once. Any other runs once for each subject.

@@ -1,6 +1,5 @@
-//! The protocol's own forms: messages, capabilities, positions and addresses. Nothing here knows the language.
+//! The protocol's own forms: messages, capabilities and addresses. Nothing here knows the language.
 
 pub(super) mod capabilities;
-pub(super) mod positions;
 pub(super) mod transport;
 pub(super) mod uri;

@@ -16,10 +16,11 @@ use lsp_types::notification::{self, LogMessage, PublishDiagnostics};
 use lsp_types::{LogMessageParams, MessageType};
 use serde_json::Value;
 
-use super::features::findings;
+use super::editor::Editor;
+use super::findings;
 use super::protocol::transport::{Malformed, Outgoing};
 use super::reports::Reports;
-use super::workspace::Workspace;
+use crate::workspace::Workspace;
 
 /// The quiet after which closed files are checked, and how long they are checked before looking for a message.
 const PAUSE: Duration = Duration::from_millis(200);
@@ -28,7 +29,7 @@ const STINT: Duration = Duration::from_millis(10);
 #[derive(Default)]
 pub(super) struct Server {
     stage: Stage,
-    workspace: Workspace,
+    editor: Editor,
     reports: Reports,
     task: Task,
     /// The open files that have changed since their diagnostics were sent.
@@ -111,25 +112,25 @@ impl Server {
     }
 
     fn check_open_files(&mut self) {
-        let open = self.workspace.editor().documents.keys();
+        let open = self.editor.state().documents.keys();
         open.clone().for_each(|path| self.reports.clear(path));
-        open.for_each(|path| self.reports.record(path, findings::check(&self.workspace, path)));
+        open.for_each(|path| self.reports.record(path, findings::check(&self.editor, path)));
         self.publish();
         self.task = Task::AwaitPause;
     }
 
     fn begin_closed_files(&mut self) {
         // The editor asks again by itself only about the buffer that was edited.
-        let client = self.workspace.editor().client;
+        let client = self.editor.state().client;
         if client.refreshes_hints {
             self.request("workspace/inlayHint/refresh", Value::Null);
         }
         if client.refreshes_tokens {
             self.request("workspace/semanticTokens/refresh", Value::Null);
         }
-        let mut files = self.workspace.files();
+        let mut files = self.editor.workspace().map(Workspace::files_in_view).unwrap_or_default();
         self.reports.keep_checks_of(&files);
-        files.retain(|path| !self.workspace.editor().documents.contains_key(path));
+        files.retain(|path| !self.editor.state().documents.contains_key(path));
         self.task = Task::CheckClosedFiles(files);
     }
 
@@ -138,7 +139,7 @@ impl Server {
         while start.elapsed() < STINT
             && let Some(path) = files.pop_last()
         {
-            self.reports.record(&path, findings::check(&self.workspace, &path));
+            self.reports.record(&path, findings::check(&self.editor, &path));
         }
         self.publish();
         if !files.is_empty() {
@@ -147,7 +148,7 @@ impl Server {
     }
 
     fn publish(&mut self) {
-        for news in self.reports.news(&self.workspace, &std::mem::take(&mut self.edited)) {
+        for news in self.reports.news(&self.editor, &std::mem::take(&mut self.edited)) {
             self.notify::<PublishDiagnostics>(news);
         }
     }

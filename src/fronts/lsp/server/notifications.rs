@@ -8,13 +8,13 @@ use lsp_types::{
 use serde_json::{Value, from_value};
 
 use super::{Server, Task};
+use crate::fronts::lsp::document::Document;
 use crate::fronts::lsp::protocol::{capabilities, uri};
-use crate::fronts::lsp::workspace::Document;
 
 impl Server {
     pub(super) fn note(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
         match method {
-            "initialized" if self.workspace.editor().client.watches_files => {
+            "initialized" if self.editor.state().client.watches_files => {
                 self.request("client/registerCapability", capabilities::file_watching());
             }
             "textDocument/didOpen" => self.open(from_value(params)?),
@@ -23,7 +23,7 @@ impl Server {
             "workspace/didChangeConfiguration" => {
                 self.configure(from_value::<DidChangeConfigurationParams>(params)?.settings)
             }
-            "initialized" | "textDocument/didSave" | "workspace/didChangeWatchedFiles" => _ = self.workspace.change(),
+            "initialized" | "textDocument/didSave" | "workspace/didChangeWatchedFiles" => _ = self.editor.change(),
             _ => return Ok(()),
         }
         self.task = Task::CheckOpenFiles;
@@ -32,13 +32,13 @@ impl Server {
 
     fn open(&mut self, params: DidOpenTextDocumentParams) {
         let path = uri::to_path(&params.text_document.uri);
-        self.workspace.change().open(path.clone(), Document::new(&path, params.text_document));
+        self.editor.change().open(&path, Document::new(&path, params.text_document));
         self.edited.insert(path);
     }
 
     fn edit(&mut self, params: DidChangeTextDocumentParams) {
         let path = uri::to_path(&params.text_document.uri);
-        let Some(document) = self.workspace.change().documents.get_mut(&path) else { return };
+        let Some(document) = self.editor.change().documents.get_mut(&path) else { return };
         params.content_changes.into_iter().for_each(|change| document.edit(change));
         document.version = params.text_document.version;
         self.edited.insert(path);
@@ -47,7 +47,7 @@ impl Server {
     /// What was found in the buffer goes. If the saved file has errors, they come back with the project's.
     fn close(&mut self, params: DidCloseTextDocumentParams) {
         let path = uri::to_path(&params.text_document.uri);
-        self.workspace.change().documents.remove(&path);
+        self.editor.change().documents.remove(&path);
         self.reports.record(&path, Vec::new());
         self.reports.clear(&path);
         self.edited.remove(&path);
@@ -59,7 +59,7 @@ impl Server {
             return;
         }
         match from_value(settings.get_mut("rulec").map(Value::take).unwrap_or(settings)) {
-            Ok(settings) => self.workspace.change().settings = settings,
+            Ok(settings) => self.editor.change().settings = settings,
             Err(_) => {
                 let message = "rulec's settings were ignored: `sample` is a file's name, and `with` a list of them";
                 self.notify::<ShowMessage>(ShowMessageParams {

@@ -7,11 +7,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{Server, Stage, Task};
-use crate::fronts::lsp::features::{completion, highlight, hints, hover, navigation, outline};
 use crate::fronts::lsp::protocol::capabilities::{self, Client};
 use crate::fronts::lsp::protocol::uri;
 use crate::language::diagnostic::wording;
-use crate::language::project::look_up;
+use crate::tools::ide::highlight;
 
 type Answer = Result<Value, (ErrorCode, String)>;
 
@@ -50,16 +49,16 @@ impl Server {
     }
 
     fn route(&mut self, method: &str, params: Value) -> Answer {
-        let workspace = &self.workspace;
+        let editor = &self.editor;
         match method {
             "textDocument/codeAction" => call(params, |params| self.reports.quick_fixes(params)),
-            "textDocument/completion" => call(params, |params| completion::complete(workspace, params)),
-            "textDocument/definition" => call(params, |params| navigation::definition(workspace, params)),
-            "textDocument/documentSymbol" => call(params, |params| outline::symbols(workspace, params)),
-            "textDocument/hover" => call(params, |params| hover::hover(workspace, params)),
-            "textDocument/inlayHint" => call(params, |params| hints::inlay_hints(workspace, params)),
-            "textDocument/references" => call(params, |params| navigation::references(workspace, params)),
-            "textDocument/semanticTokens/full" => call(params, |params| highlight::tokens(workspace, params)),
+            "textDocument/completion" => call(params, |params| editor.complete(params)),
+            "textDocument/definition" => call(params, |params| editor.definition(params)),
+            "textDocument/documentSymbol" => call(params, |params| editor.symbols(params)),
+            "textDocument/hover" => call(params, |params| editor.hover(params)),
+            "textDocument/inlayHint" => call(params, |params| editor.hints(params).unwrap_or_default()),
+            "textDocument/references" => call(params, |params| editor.references(params)),
+            "textDocument/semanticTokens/full" => call(params, |params| editor.tokens(params)),
             "shutdown" => {
                 (self.stage, self.task) = (Stage::ShutDown, Task::Nothing);
                 Ok(Value::Null)
@@ -72,9 +71,9 @@ impl Server {
         let folder =
             params.workspace_folders.into_iter().flatten().map(|folder| folder.uri).chain(params.root_uri).next();
         let folder = folder.and_then(|folder| uri::to_path(&folder).canonicalize().ok());
-        let editor = self.workspace.change();
+        let editor = self.editor.change();
         editor.client = Client::new(&params.capabilities.into());
-        editor.home = folder.as_deref().and_then(look_up::root_above).map(Into::into);
+        editor.folder = folder;
         self.configure(params.initialization_options);
         self.stage = Stage::Running;
         capabilities::of_server(highlight::legend())

@@ -6,7 +6,8 @@
 //! Strength and Dexterity for damage, as the books do.
 
 use super::fit::Fit;
-use super::words::{List, Place, split_usage};
+use super::slot::{List, Place};
+use super::words::split_usage;
 use crate::language::diagnostic::Result;
 use crate::tools::statblock::block::{ABILITIES, Attack, Dice, Unread};
 use crate::tools::statblock::creature::{AttackStats, OwnAttack};

@@ -2,7 +2,7 @@
 
 use super::attacks::Way;
 use super::fit::Fit;
-use super::words::Place;
+use super::slot::Place;
 use crate::language::diagnostic::Result;
 use crate::tools::statblock::block::{self, ABILITIES, Attack, Dice};
 use crate::tools::statblock::creature::{DamageStats, Feature, Roll};

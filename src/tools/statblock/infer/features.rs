@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::fit::Fit;
-use super::words::{List, Place, split_usage};
+use super::slot::{List, Place};
+use super::words::split_usage;
 use crate::language::diagnostic::Result;
 use crate::tools::statblock::block::{ABILITIES, Against, Difficulty, Entry, Section};
 use crate::tools::statblock::creature::{Escape, Feature, Roll, Spellcasting};

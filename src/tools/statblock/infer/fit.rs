@@ -3,7 +3,7 @@
 //! Each step offers the rules some candidate primitives, commonest first, keeps the first that gives
 //! the printed figure, and records a finding if none does. No step holds a formula.
 
-use super::words::Slot;
+use super::slot::Slot;
 use crate::language::diagnostic::Result;
 use crate::tools::statblock::block::{ABILITIES, Block, Figure, Span, Unread};
 use crate::tools::statblock::creature::{Creature, Derived};

@@ -12,6 +12,7 @@ mod damage;
 mod features;
 mod fit;
 mod health;
+mod slot;
 mod words;
 
 use std::collections::{HashMap, HashSet};

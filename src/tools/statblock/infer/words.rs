@@ -4,28 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use super::fit::Fit;
+use super::slot::{List, Place, Slot};
 use crate::language::diagnostic::wording::folded;
 use crate::tools::statblock::block::{Distance, Entry};
 use crate::tools::statblock::creature::{Creature, OwnAttack, Paragraph, State};
 use crate::tools::statblock::rules::Row;
 use crate::tools::statblock::spelling::bare_name;
-
-/// A list among the results, which a placeholder can reach into.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum List {
-    Attacks,
-    Features,
-    Spellcasting,
-}
-
-/// The entry that prints a figure, and the list and the item that derive it.
-pub(super) type Place = (usize, List, usize);
-
-pub(super) struct Slot {
-    place: Place,
-    within: Range<usize>,
-    path: String,
-}
 
 /// `Fire Breath (Recharge 5-6)` as its name and its usage.
 pub(super) fn split_usage(title: &str) -> (&str, &str) {

@@ -9,7 +9,6 @@ use super::labels::{self, Label};
 use super::markup::{Line, Page};
 use super::passage::Passage;
 use super::pattern::Pattern;
-use super::text::{is_aside, label_at};
 use super::{abilities, entries, fields};
 use crate::tools::statblock::block::Unread;
 
@@ -44,6 +43,27 @@ pub(super) fn sort(page: &Page, header: Range<usize>, unread: &mut Vec<Unread>) 
         above = text;
     }
     (known, asides)
+}
+
+/// The label that a line opens with. A trait may be called `Speed Burst` or `Immunity to Fear`.
+pub(super) fn label_at(page: &Page, index: usize) -> Option<(Label, &str)> {
+    let line = page.lines.get(index)?;
+    let text = page.text(line);
+    let (label, value) = labels::opening(text)?;
+    let name = entries::name_length(page, line).unwrap_or(0);
+    let longer_name = name > text.len() - value.len()
+        && name < text.len()
+        && !value.starts_with(|first: char| first.is_ascii_digit());
+    (!longer_name || label == Label::Abilities).then_some((label, value))
+}
+
+/// Whether the line is a row that the books lack, such as `**Habitat** Swamp`. It is kept as a trait.
+pub(super) fn is_aside(page: &Page, index: usize) -> bool {
+    let named = |line: &Line| {
+        let name = page.text(line).get(..line.lead).unwrap_or_default();
+        line.bold && line.lead < line.range.len() && !abilities::is_row(name)
+    };
+    page.lines.get(index).is_some_and(named) && label_at(page, index).is_none()
 }
 
 /// The label that an unmarked line opens with, unless the line carries on the one `above`.

@@ -10,6 +10,7 @@ use super::labels::{self, Label};
 use super::markup::{self, Line, Page};
 use super::passage::Passage;
 use super::pattern::{Pattern, one_line};
+use super::rows::{is_aside, label_at};
 use super::{Refusal, abilities, columns, entries, fields, kind, pdf, rows};
 use crate::language::limits::{BLOCK_BYTES, PRINTED_BLOCKS, PRINTED_PIECES};
 use crate::tools::statblock::block::{Block, Printed, Unread};
@@ -69,18 +70,6 @@ fn text_at(page: &Page, index: usize) -> &str {
     page.lines.get(index).map_or("", |line| page.text(line))
 }
 
-/// The label that a line opens with. A trait may be called `Speed Burst` or `Immunity to Fear`.
-pub(super) fn label_at(page: &Page, index: usize) -> Option<(Label, &str)> {
-    let line = page.lines.get(index)?;
-    let text = page.text(line);
-    let (label, value) = labels::opening(text)?;
-    let name = entries::name_length(page, line).unwrap_or(0);
-    let longer_name = name > text.len() - value.len()
-        && name < text.len()
-        && !value.starts_with(|first: char| first.is_ascii_digit());
-    (!longer_name || label == Label::Abilities).then_some((label, value))
-}
-
 /// Whether the line holds a field that only the top of a block has.
 fn is_anchor(page: &Page, index: usize) -> bool {
     static TABLE: Pattern = Pattern::new(r"(?i)^str[^.,]*dex[^.,]*con");
@@ -92,15 +81,6 @@ fn is_anchor(page: &Page, index: usize) -> bool {
         Some((Label::Abilities, _)) => TABLE.is_match(text_at(page, index)),
         _ => false,
     }
-}
-
-/// Whether the line is a row that the books lack, such as `**Habitat** Swamp`. It is kept as a trait.
-pub(super) fn is_aside(page: &Page, index: usize) -> bool {
-    let named = |line: &Line| {
-        let name = page.text(line).get(..line.lead).unwrap_or_default();
-        line.bold && line.lead < line.range.len() && !abilities::is_row(name)
-    };
-    page.lines.get(index).is_some_and(named) && label_at(page, index).is_none()
 }
 
 fn outlines(page: &Page) -> Vec<Outline> {

@@ -1,0 +1,72 @@
+//! Puts each of the protocol's questions to the workspace, and its answer in the form that this editor takes.
+
+use lsp_types::{
+    CompletionList, CompletionParams, DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse,
+    GotoDefinitionParams, Hover, HoverParams, InlayHint, InlayHintParams, Location, ReferenceParams, SemanticTokens,
+    SemanticTokensParams, SymbolInformation, Uri,
+};
+
+use super::editor::Editor;
+use super::protocol::uri::to_path;
+use crate::language::source::Span;
+
+impl Editor {
+    pub(super) fn complete(&self, params: CompletionParams) -> Option<CompletionList> {
+        let at = params.text_document_position;
+        self.workspace().ok()?.completions_at(&to_path(&at.text_document.uri), at.position)
+    }
+
+    pub(super) fn hover(&self, params: HoverParams) -> Option<Hover> {
+        let (at, as_markdown) = (params.text_document_position_params, self.state().client.shows_markdown);
+        self.workspace().ok()?.hover_at(&to_path(&at.text_document.uri), at.position, as_markdown)
+    }
+
+    pub(super) fn definition(&self, params: GotoDefinitionParams) -> Option<Vec<Location>> {
+        let at = params.text_document_position_params;
+        Some(self.locations(&self.workspace().ok()?.definition_at(&to_path(&at.text_document.uri), at.position)?))
+    }
+
+    pub(super) fn references(&self, params: ReferenceParams) -> Option<Vec<Location>> {
+        let (at, with_declaration) = (params.text_document_position, params.context.include_declaration);
+        let file = to_path(&at.text_document.uri);
+        Some(self.locations(&self.workspace().ok()?.references_at(&file, at.position, with_declaration)?))
+    }
+
+    pub(super) fn hints(&self, params: InlayHintParams) -> Option<Vec<InlayHint>> {
+        self.workspace().ok()?.hints_in(&to_path(&params.text_document.uri), params.range)
+    }
+
+    pub(super) fn tokens(&self, params: SemanticTokensParams) -> Option<SemanticTokens> {
+        self.workspace().ok()?.tokens_of(&to_path(&params.text_document.uri))
+    }
+
+    pub(super) fn symbols(&self, params: DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
+        let uri = &params.text_document.uri;
+        let symbols = self.workspace().ok()?.symbols_of(&to_path(uri))?;
+        if self.state().client.nests_symbols {
+            return Some(DocumentSymbolResponse::Nested(symbols));
+        }
+        let mut flat = Vec::new();
+        for symbol in &symbols {
+            flat.push(flattened(symbol, None, uri));
+            flat.extend(symbol.children.iter().flatten().map(|child| flattened(child, Some(symbol), uri)));
+        }
+        Some(DocumentSymbolResponse::Flat(flat))
+    }
+
+    fn locations(&self, places: &[Span]) -> Vec<Location> {
+        places.iter().filter_map(|place| self.location(place)).collect()
+    }
+}
+
+#[expect(deprecated, reason = "the field `deprecated` must be given")]
+fn flattened(symbol: &DocumentSymbol, parent: Option<&DocumentSymbol>, uri: &Uri) -> SymbolInformation {
+    SymbolInformation {
+        name: symbol.name.clone(),
+        kind: symbol.kind,
+        location: Location::new(uri.clone(), symbol.range),
+        container_name: parent.map(|parent| parent.name.clone()),
+        tags: None,
+        deprecated: None,
+    }
+}

@@ -1,0 +1,20 @@
+//! Answers for an editor, one kind to a file. Each is given a file with the sheet that gives it its meaning.
+//!
+//! The answers are in the Language Server Protocol's own types, which are plain data. Nothing here knows of messages.
+
+pub(crate) mod completion;
+pub(crate) mod data_words;
+mod describe;
+pub(crate) mod highlight;
+pub(crate) mod hints;
+pub(crate) mod hover;
+mod model;
+pub(crate) mod navigation;
+mod occurrences;
+pub(crate) mod outline;
+mod positions;
+mod subject;
+
+pub(crate) use model::Model;
+pub(crate) use positions::Positions;
+pub(crate) use subject::{FileRole, Sample, Subject};

@@ -1,0 +1,20 @@
+//! Where an entry's words print a figure that the rules derive.
+
+use std::ops::Range;
+
+/// A list among the results, which a placeholder can reach into.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum List {
+    Attacks,
+    Features,
+    Spellcasting,
+}
+
+/// The entry that prints a figure, and the list and the item that derive it.
+pub(super) type Place = (usize, List, usize);
+
+pub(super) struct Slot {
+    pub(super) place: Place,
+    pub(super) within: Range<usize>,
+    pub(super) path: String,
+}

@@ -1,0 +1,118 @@
+//! What an editor asks of a workspace. Its buffers are laid over the files, so it gets what the command line would.
+
+mod diagnose;
+mod sample;
+mod subject;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use lsp_types::{CompletionList, DocumentSymbol, Hover, InlayHint, Position, Range, SemanticTokens};
+
+use super::find::{File, Shelf};
+use super::{Root, Workspace};
+use crate::language::source::Span;
+use crate::language::syntax::ast::Header;
+use crate::tools::ide::completion::{self, Surroundings};
+use crate::tools::ide::{FileRole, Model, highlight, hints, hover, navigation, outline};
+
+/// What an editor has said, besides the text of its buffers.
+#[derive(Clone, Default)]
+pub(crate) struct Editing {
+    pub(crate) buffers: BTreeMap<PathBuf, Buffer>,
+    /// The data files that have been opened, the latest last.
+    pub(crate) opened: Vec<PathBuf>,
+    /// The data file whose values to show.
+    pub(crate) sample: Option<String>,
+    /// By their paths under each project's `rules/`.
+    pub(crate) house_rules: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Buffer {
+    pub(crate) is_rules: bool,
+    pub(crate) has_byte_order_mark: bool,
+}
+
+impl Workspace {
+    pub(crate) fn hover_at(&self, file: &Path, at: Position, as_markdown: bool) -> Option<Hover> {
+        let subject = self.subject(file).ok()?;
+        let sample = self.sample(&self.root_of_path(file), &subject);
+        hover::hover(subject, sample, at, as_markdown)
+    }
+
+    pub(crate) fn completions_at(&self, file: &Path, at: Position) -> Option<CompletionList> {
+        Some(completion::complete(&self.subject(file).ok()?, at, &Around { workspace: self, file }))
+    }
+
+    pub(crate) fn definition_at(&self, file: &Path, at: Position) -> Option<Vec<Span>> {
+        navigation::definition(&self.subject(file).ok()?, at)
+    }
+
+    pub(crate) fn references_at(&self, file: &Path, at: Position, with_declaration: bool) -> Option<Vec<Span>> {
+        let project = self.files_in_view().into_iter().filter_map(|other| self.subject(&other).ok());
+        navigation::references(&self.subject(file).ok()?, at, project, with_declaration)
+    }
+
+    pub(crate) fn symbols_of(&self, file: &Path) -> Option<Vec<DocumentSymbol>> {
+        outline::symbols(&self.subject(file).ok()?)
+    }
+
+    pub(crate) fn tokens_of(&self, file: &Path) -> Option<SemanticTokens> {
+        highlight::tokens(&self.subject(file).ok()?)
+    }
+
+    pub(crate) fn hints_in(&self, file: &Path, range: Range) -> Option<Vec<InlayHint>> {
+        let subject = self.subject(file).ok()?;
+        let FileRole::Rules(_) = subject.role else { return None };
+        hints::hints(&subject, &self.sample(&self.root_of_path(file), &subject)?, range)
+    }
+
+    /// The open files, and the rules and data of their projects and of the home project.
+    pub(crate) fn files_in_view(&self) -> BTreeSet<PathBuf> {
+        let mut paths: BTreeSet<PathBuf> = self.editing().buffers.keys().cloned().collect();
+        let roots: BTreeSet<Root> =
+            paths.iter().map(|path| self.root_of_path(path)).chain([self.home_root.clone()]).collect();
+        for project in roots.iter().filter_map(|root| self.project(root).ok()) {
+            let Some(folder) = project.files().folder() else { continue };
+            for shelf in [Shelf::RULES, Shelf::DATA] {
+                let listed = project.files().list_ending(shelf.folder, true, shelf.extension).unwrap_or_default();
+                let inside = listed.iter().filter(|path| folder.regular_file(path).is_ok());
+                paths.extend(inside.map(|path| folder.shown_path(path)));
+            }
+        }
+        paths
+    }
+
+    fn editing(&self) -> &Editing {
+        static NOTHING: Editing =
+            Editing { buffers: BTreeMap::new(), opened: Vec::new(), sample: None, house_rules: Vec::new() };
+        self.options.editing.as_ref().unwrap_or(&NOTHING)
+    }
+
+    fn root_of_path(&self, file: &Path) -> Root {
+        self.root_of(&File::Saved(file.to_owned()))
+    }
+}
+
+struct Around<'a> {
+    workspace: &'a Workspace,
+    file: &'a Path,
+}
+
+impl Surroundings for Around<'_> {
+    fn sheets(&self) -> Vec<Header> {
+        let roots = [self.workspace.root_of_path(self.file), None];
+        let headers = roots.iter().flat_map(|root| self.workspace.headers(root)).map(|(_, header)| header);
+        headers.filter(|header| header.sheet.is_some()).collect()
+    }
+
+    fn model_with(&self, text: &str) -> Option<Arc<Model>> {
+        self.workspace.with_source(self.file, text).ok()?.subject(self.file).ok()?.model().cloned()
+    }
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case(extension))
+}

@@ -1,0 +1,122 @@
+//! Derives the values of data files, explains them, and finds the templates that print them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::cache::Cache;
+use super::find::{File, Found, Shelf};
+use super::load::Loaded;
+use super::{Runner, Workspace};
+use crate::language::diagnostic::{Code, Diagnostic, Errors, Result};
+use crate::language::project::file_system::{EntryKind, FileSystem};
+use crate::language::sheet::{Results, argument};
+use crate::tools::explain::Explained;
+use crate::tools::render::{self, Subject, Template};
+
+/// One data file, with its values.
+pub(crate) struct Evaluated<'a> {
+    pub(crate) loaded: &'a Loaded,
+    pub(crate) results: Results<'a>,
+    /// Whether it has every value, as a template needs.
+    is_whole: bool,
+}
+
+impl Loaded {
+    pub(super) fn evaluate(&self) -> Result<Evaluated<'_>> {
+        Ok(Evaluated { loaded: self, results: self.instance.sheet().evaluate(&self.instance)?, is_whole: true })
+    }
+}
+
+impl Evaluated<'_> {
+    /// In the sheet's own template, or else as a plain list.
+    pub(crate) fn text(&self) -> Result<String> {
+        if self.is_whole
+            && let Some(template) = self.loaded.compiled.text_template()?
+        {
+            return template.render(&[self.subject()?]);
+        }
+        Ok(render::plain_list(&self.results))
+    }
+
+    fn subject(&self) -> Result<Arc<Subject>> {
+        Subject::new(&self.loaded.instance, &self.results)
+    }
+}
+
+impl Workspace {
+    /// Works out the values named in `only`, or else all, for each file. `draw` may run on any thread, and `take` is given
+    /// what it made, in order. A file that fails stops no other.
+    pub(crate) fn evaluate_files<T: Send>(
+        &self,
+        paths: &[PathBuf],
+        only: &[String],
+        runner: &impl Runner,
+        draw: impl Fn(&Evaluated<'_>) -> Result<T> + Sync,
+        mut take: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let (mut errors, mut evaluated) = (Errors::default(), 0);
+        let files = self.data_files(paths, &mut errors);
+        let evaluators = Cache::default();
+        let work = |found: &Found| -> Result<Option<T>> {
+            let Some(loaded) = self.load(found)? else { return Ok(None) };
+            let sheet = loaded.instance.sheet();
+            let mut evaluator = match only {
+                [] => sheet.evaluator_of_all(),
+                names => evaluators.get(loaded.compiled.id(), || sheet.evaluator(names))?,
+            };
+            let results = evaluator.evaluate(&loaded.instance)?;
+            draw(&Evaluated { loaded: &loaded, results, is_whole: only.is_empty() }).map(Some)
+        };
+        runner.for_each(&files, work, |outcome| {
+            let Some(drawn) = errors.take_new(outcome).flatten() else { return Ok(()) };
+            evaluated += 1;
+            take(drawn)
+        })?;
+        errors.or(())?;
+        if evaluated == 0 {
+            return Err(no_data_file().into());
+        }
+        self.refuse_idle_house_rules()
+    }
+
+    /// The files as one document, through a template.
+    pub(crate) fn render_files(&self, paths: &[PathBuf], template: &Path, runner: &impl Runner) -> Result<String> {
+        let (template, mut subjects) = (self.template(template)?, Vec::new());
+        let keep = |subject| {
+            subjects.push(subject);
+            Ok(())
+        };
+        self.evaluate_files(paths, &[], runner, |evaluated| evaluated.subject(), keep)?;
+        template.render(&subjects)
+    }
+
+    /// A bare word is first a template's name, so that a file called `html` does not hide it. Anything else is first a file.
+    fn template(&self, name: &Path) -> Result<Template> {
+        let (project, text) = (self.home_project()?, name.to_string_lossy());
+        let from_file = |file: File| Template::new(&project, self.host.read(&file)?);
+        match self.host.files.kind(name) {
+            _ if text == "-" => from_file(File::Piped),
+            None if text.contains(std::path::is_separator) => {
+                from_file(self.host.find_file(&project, name, Shelf::TEMPLATES)?)
+            }
+            None | Some(EntryKind::Folder) => render::named_template(&project, &text),
+            Some(_) if text.contains(['.', '/', '\\']) => from_file(File::named(name)),
+            Some(_) => render::named_template(&project, &text).or_else(|_| from_file(File::named(name))),
+        }
+    }
+
+    /// How the value at `name` came about, to `depth` steps below it.
+    pub(crate) fn explain_value(&self, file: &Path, name: &str, depth: usize) -> Result<Explained> {
+        let advise_the_order = |error: Diagnostic| match error.kind() {
+            Code::MissingFile if name.ends_with(".ron") => error.help("the data file comes first, and then the name"),
+            _ => error,
+        };
+        let loaded = self.load_one(file).map_err(|error| error.map(advise_the_order))?;
+        Explained::new(&loaded.instance, &argument("name", name), depth)
+    }
+}
+
+pub(super) fn no_data_file() -> Diagnostic {
+    Diagnostic::new(Code::MissingFile, "there is no data file here")
+        .help("a data file ends in `.ron`, and starts with its sheet's name")
+}
