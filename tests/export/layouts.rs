@@ -128,7 +128,7 @@ fn an_entry_takes_the_place_of_what_it_names() {
     for (entry, wanted) in [
         (r#"name: "Parry""#, "### Reactions\n\n***Parry (1/Day).*** chomp"),
         (r#"name: "parry", usage: "2/Day""#, "### Reactions\n\n***parry (2/Day).*** chomp"),
-        (r#"name: "Parry", section: Action"#, "### Actions\n\n***Parry"),
+        (r#"name: "Parry", section: Action"#, "*Hit:* 5 (1d6 + 2).\n\n***Parry"),
     ] {
         let printed = biter(&format!(r#"{parry}, entries: [({entry}, text: "chomp")]"#), "markdown");
         assert_has(&printed, wanted);
