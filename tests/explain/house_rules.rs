@@ -200,3 +200,13 @@ fn a_house_rule_saved_by_a_windows_editor_works() {
     let step = &folder.json("explain guard.ron pb --with sharp.rules")["steps"][0];
     assert_gives(step, json!({"value": 3, "doc": "Why", "place": "rules/sharp.rules:5"}));
 }
+
+#[test]
+fn files_that_use_each_other_come_after_what_either_uses() {
+    let files = [
+        ("a", "use \"b.rules\"  use \"c.rules\""),
+        ("b", "use \"a.rules\"  override pb = base * 10"),
+        ("c", "override pb = base + 1"),
+    ];
+    assert_gives(&table(&files).json("eval guard.ron --with a.rules"), json!({"pb": (2 + 1) * 10}));
+}

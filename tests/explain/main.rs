@@ -7,4 +7,5 @@ mod folder;
 mod house_rules;
 mod own_names;
 mod steps;
+mod sums;
 mod tree;

@@ -144,3 +144,40 @@ fn a_field_of_a_tables_row_is_refused_with_its_cause() {
     assert_has(&errors, "`armor.category` reads a name");
     assert_has(&errors, "a table's row is only its name here");
 }
+
+#[test]
+fn a_number_equals_the_text_that_it_prints_as() {
+    for (text, printed) in [
+        (r#"{{ cr == "1/8" }} {{ cr != '1/8' }} {{ cr=="1/4" }} {{ hp == "11" -}}"#, "true false false true"),
+        (r#"{% if cr in ["1/4", "1/8"] and cr not in ["1"] %}yes{% endif %}"#, "yes"),
+        (r#"{{ instances | selectattr("cr", "eq", "1/8") | list | length }}"#, "1"),
+        (r#"{{ cr | string == "1/8" }} {{ "1/80" == "1/8" ~ "0" }} {{ "2" == "4/2" }}"#, "true true false"),
+        (r#"{% for x in ["1/8"] %}{{ x }}{% endfor %} a == "1" {{ 'a == "1"' }}"#, r#"1/8 a == "1" a == "1""#),
+        (r#"{% raw %}{{ cr == "1/8" }}{% endraw %}"#, r#"{{ cr == "1/8" }}"#),
+    ] {
+        assert_eq!(template(text).prints("eval guard.ron --template mine.j2"), printed);
+    }
+    let error = template(r#"{{ cr == "1/8" }} {{ missing }}"#).refuses(TWO);
+    assert_has(&error, "`missing` reads a name");
+    assert_has(&error, r#"{{ cr == "1/8" }}"#);
+}
+
+#[test]
+fn derivations_carry_the_terms_of_each_sum() {
+    let folder = Folder::with(&[
+        ("rules/s.rules", "sheet S  output guard = 10 + 2 as \"shield\"  output bare = 1 + 2"),
+        ("s.ron", "S()"),
+        (
+            "mine.json.j2",
+            "[{{ derivation(instance, 'bare') }}, {{ derivation(instance, 'guard') }}, {{ derivations() }}]",
+        ),
+    ]);
+    let printed: serde_json::Value =
+        serde_json::from_str(&folder.prints("eval s.ron --template mine.json.j2")).unwrap();
+    let terms = serde_json::json!([{ "label": null, "value": 10 }, { "label": "shield", "value": 2 }]);
+    assert_eq!(printed[2]["root_sums"], serde_json::json!([null, 0]));
+    assert_eq!(
+        printed[2]["sums"][0],
+        serde_json::json!({ "title": "Guard", "terms": terms, "text": "Guard 12 = 10 + 2 shield" })
+    );
+}

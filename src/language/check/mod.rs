@@ -24,6 +24,7 @@ mod operators;
 mod order;
 mod overrides;
 mod patterns;
+mod precedence;
 mod program;
 mod ranges;
 mod reads;

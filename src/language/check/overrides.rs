@@ -3,59 +3,26 @@
 //! Invariant: two changes to one thing are applied only if their files have an order: a house rule after every sheet, a sheet
 //! after the one it extends, and a file after those it uses. Nothing is ever settled by name or by position.
 
-use std::collections::HashMap;
-
 use super::declare::{Declarations, Written};
+use super::precedence::Precedence;
 use super::{Checker, Layer, Module, Role, RuleId, Target, Viewer};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{Formula, Item};
 
-/// Which files come after which.
-struct Precedence<'a> {
-    modules: &'a [Module],
-    /// For each file with a change, how many it uses, directly or not, and whether it uses each.
-    reach: HashMap<usize, (usize, Vec<bool>)>,
-}
-
-impl<'a> Precedence<'a> {
-    fn new(modules: &'a [Module], changes: &[Written<'_>]) -> Self {
-        let mut reach = HashMap::new();
-        for change in changes {
-            reach.entry(change.module).or_insert_with(|| {
-                let (mut count, mut reached, mut waiting) = (0, vec![false; modules.len()], vec![change.module]);
-                while let Some(module) = waiting.pop() {
-                    if !std::mem::replace(&mut reached[module], true) {
-                        count += 1;
-                        waiting.extend(&modules[module].uses);
-                    }
-                }
-                (count, reached)
-            });
-        }
-        Self { modules, reach }
-    }
-
-    fn comes_after(&self, later: usize, earlier: usize) -> bool {
-        let uses = |a: usize, b: usize| self.reach.get(&a).is_some_and(|(_, reached)| reached[b]);
-        let rank = |module: usize| self.modules[module].viewer.rank;
-        rank(later) > rank(earlier) || (uses(later, earlier) && !uses(earlier, later))
-    }
-}
-
 impl Checker<'_> {
     pub(super) fn apply_overrides(&mut self, modules: &[Module], all: &mut Declarations<'_>) {
         let mut changes = std::mem::take(&mut all.changes);
-        let precedence = Precedence::new(modules, &changes);
-        // A file reaches more files than any that it comes after. Within one, rows are replaced before they are added to.
+        let mut precedence = Precedence::new(modules);
+        // Within one file, rows are replaced before they are added to.
         let adds_rows = |change: &Written<'_>| matches!(change.declaration.item, Item::Rows { replaces: false, .. });
-        changes.sort_by_key(|change| (change.viewer.rank, precedence.reach[&change.module].0, adds_rows(change)));
+        changes.sort_by_key(|change| (change.viewer.rank, precedence.position(change.module), adds_rows(change)));
         for change in changes {
             self.viewer = change.viewer;
             let outcome = match &change.declaration.item {
-                Item::Formula(formula) => self.override_rule(formula, change, &precedence, all),
+                Item::Formula(formula) => self.override_rule(formula, change, &mut precedence, all),
                 Item::Rows { name, path, replaces } => {
-                    self.change_rows(name, self.layer(change.module, path), *replaces, &precedence, all)
+                    self.change_rows(name, self.layer(change.module, path), *replaces, &mut precedence, all)
                 }
                 _ => Ok(()),
             };
@@ -72,7 +39,7 @@ impl Checker<'_> {
         &mut self,
         formula: &Formula,
         change: Written<'m>,
-        precedence: &Precedence<'_>,
+        precedence: &mut Precedence<'_>,
         all: &mut Declarations<'m>,
     ) -> Result<(), Diagnostic> {
         let name = &formula.name;
@@ -125,7 +92,7 @@ impl Checker<'_> {
         name: &Span,
         mut layer: Layer,
         replaces: bool,
-        precedence: &Precedence<'_>,
+        precedence: &mut Precedence<'_>,
         all: &Declarations<'_>,
     ) -> Result<(), Diagnostic> {
         let Some(feed) = self.changed_feed(name, all)? else { return Ok(()) };

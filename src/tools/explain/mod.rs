@@ -13,6 +13,8 @@ mod reasons;
 mod report;
 mod sources;
 mod subject;
+mod sum;
+mod terms;
 mod tree;
 
 use std::cell::Cell;
@@ -32,6 +34,8 @@ use crate::language::tape::{StepId, Trace};
 use crate::language::value::{Part, Typed};
 pub(crate) use report::Explained;
 use subject::{Origin, Subject};
+pub(crate) use sum::{Sum, Term};
+use terms::SumReader;
 
 /// A comment or a formula is cut to about this many bytes.
 const TEXT_BYTES: usize = 1000;
@@ -42,6 +46,9 @@ const VALUE_SIZE: u64 = 1000;
 pub(crate) struct Explanation {
     /// The step of each path asked for; `None` where the value has no such part.
     pub(crate) roots: Vec<Option<usize>>,
+    /// For each path, its value as a plain sum, if it is an exact number or dice.
+    #[serde(skip)]
+    pub(crate) sums: Vec<Option<Sum>>,
     /// The nearest to a root come first.
     pub(crate) steps: Vec<Step>,
 }
@@ -116,10 +123,28 @@ impl Explanation {
             let subject = Subject::new(Origin::Rule(path.root.0), whole, &path.parts);
             (subject.path == path.parts).then(|| graph.add(&run, subject, 0))
         });
-        let roots = roots.collect();
+        let roots: Vec<Option<usize>> = roots.collect();
+        let mut reader = SumReader::new(&run);
+        let sums = paths.iter().zip(&roots).map(|(path, root)| {
+            reader.read(Focus::new(traced.trace.formula(path.root)?, &path.parts), &graph.steps[(*root)?].name)
+        });
+        let sums = sums.collect();
         graph.open_all(&run, depth);
-        Ok(Self { roots, steps: graph.steps })
+        Ok(Self { roots, sums, steps: graph.steps })
     }
+
+    /// The plain sum of one of the roots.
+    pub(crate) fn sum(&self, root: usize) -> Option<&Sum> {
+        self.sums[self.roots.iter().position(|&other| other == Some(root))?].as_ref()
+    }
+}
+
+/// A rule's value as a plain sum, if the rules label any of it.
+pub(crate) fn labelled_sum(instance: &Instance, rule: RuleId) -> Option<Sum> {
+    let traced = instance.sheet().trace(instance, &[rule]).ok()?;
+    let run = Run::new(instance, &traced.trace);
+    let sum = SumReader::new(&run).read(Focus::new(traced.trace.formula(rule)?, &[]), run.program[rule].name.text());
+    sum.filter(|sum| sum.is_labelled)
 }
 
 /// The steps so far, and for each, what it is about and how far it lies from a root.

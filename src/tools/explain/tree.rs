@@ -7,7 +7,7 @@ use std::collections::{HashSet, VecDeque};
 
 use super::lines::{self, Margin};
 use super::{Change, Explanation, Step};
-use crate::tools::style::Style;
+use crate::tools::style::{self, SCREEN_COLUMNS, Style};
 
 /// The screen that a tree without a given depth must fit.
 const SCREEN_LINES: usize = 40;
@@ -30,16 +30,23 @@ struct Drawing {
 }
 
 impl Explanation {
-    /// The tree of one root: down to `depth`, or else as deep as fits a screen.
+    /// The plain sum of one root if it has labels, and then its tree: down to `depth`, or else as deep as fits a screen.
     pub(crate) fn tree(&self, root: usize, depth: Option<usize>) -> String {
         let tree = Tree::new(&self.steps, root);
+        let mut opening = Vec::new();
+        if let Some(sum) = self.sum(root).filter(|sum| sum.is_labelled) {
+            opening
+                .extend(style::wrap(&[sum.to_string()], SCREEN_COLUMNS, 2).lines().map(|line| Style::Bold.apply(line)));
+            opening.push(String::new());
+        }
+        let room = SCREEN_LINES.saturating_sub(opening.len()).max(SCREEN_LINES / 2);
         let (depth, Drawing { mut lines, has_more }) =
-            depth.map_or_else(|| tree.screenful(), |depth| (depth, tree.draw(depth, usize::MAX)));
+            depth.map_or_else(|| tree.screenful(room), |depth| (depth, tree.draw(depth, usize::MAX)));
         if has_more {
             lines
                 .push(Style::Dim.apply(&format!("… has more behind it: try `--depth {}` or `--depth all`", depth + 1)));
         }
-        lines.into_iter().map(|line| line + "\n").collect()
+        opening.into_iter().chain(lines).map(|line| line + "\n").collect()
     }
 }
 
@@ -71,17 +78,17 @@ impl<'a> Tree<'a> {
         Self { steps, root, makers, openers, changes: changes_below(steps, &readers) }
     }
 
-    /// The greatest depth that fits, and its drawing.
-    fn screenful(&self) -> (usize, Drawing) {
-        let (mut depth, mut drawing) = (1, self.draw(1, SCREEN_LINES + 1));
-        let fits = |drawing: &Drawing| drawing.lines.len() + usize::from(drawing.has_more) <= SCREEN_LINES;
+    /// The greatest depth that fits in `room` lines, and its drawing.
+    fn screenful(&self, room: usize) -> (usize, Drawing) {
+        let (mut depth, mut drawing) = (1, self.draw(1, room + 1));
+        let fits = |drawing: &Drawing| drawing.lines.len() + usize::from(drawing.has_more) <= room;
         if !fits(&drawing) {
-            drawing.lines.truncate(SCREEN_LINES - 2);
+            drawing.lines.truncate(room - 2);
             drawing.lines.push("…".to_owned());
             return (0, Drawing { has_more: true, ..drawing });
         }
         while drawing.has_more
-            && let Some(deeper) = Some(self.draw(depth + 1, SCREEN_LINES + 1)).filter(fits)
+            && let Some(deeper) = Some(self.draw(depth + 1, room + 1)).filter(fits)
         {
             (depth, drawing) = (depth + 1, deeper);
         }

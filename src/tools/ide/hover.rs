@@ -1,4 +1,4 @@
-//! Hover: a name's type, its `///` comment, and its value for the sample.
+//! Hover: a name's plain sum, its type, its `///` comment, and its value for the sample.
 
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position};
 
@@ -26,6 +26,12 @@ pub(crate) fn hover(mut subject: Subject, sample: Option<Sample>, at: Position, 
         *model = sample.model.clone();
     }
     let (found, program) = (subject.occurrence_at(offset)?, subject.model()?.program());
+    let sum = match (&found.meaning, &sample) {
+        (Meaning::Declared(Target::Rule(rule)), Some(sample)) if program[*rule].role != Role::Function => {
+            sample.instance().and_then(|instance| explain::labelled_sum(&instance, *rule))
+        }
+        _ => None,
+    };
     let (heading, doc, rest) = match &found.meaning {
         Meaning::Declared(target) => {
             let rest = match *target {

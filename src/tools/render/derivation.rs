@@ -60,6 +60,10 @@ fn answer(state: &mut State) -> Result<Value, Error> {
 struct Book {
     /// For each request, its position in `steps`.
     roots: Vec<Option<usize>>,
+    /// For each request whose value has labelled terms, its position in `sums`.
+    root_sums: Vec<Option<usize>>,
+    /// Each has a `title`, its `terms` with a `label` and a `value`, and all of it as one line of `text`.
+    sums: Table<serde_json::Value>,
     steps: Table<Row>,
     texts: Table<String>,
     notes: Table<serde_json::Value>,
@@ -71,7 +75,7 @@ struct Row(usize, usize, usize, usize, Vec<usize>, Vec<usize>);
 
 impl Book {
     /// A step is stored after those that it read. The walk keeps its own stack, because the rules choose how long a chain is.
-    fn add(&mut self, Explanation { roots, steps }: &Explanation) {
+    fn add(&mut self, Explanation { roots, sums, steps }: &Explanation) {
         let (mut stored, mut seen) = (vec![None; steps.len()], vec![false; steps.len()]);
         let mut waiting: Vec<(usize, bool)> = roots.iter().flatten().map(|&root| (root, false)).collect();
         while let Some((index, is_ready)) = waiting.pop() {
@@ -84,6 +88,11 @@ impl Book {
             }
         }
         self.roots.extend(roots.iter().map(|&root| stored[root?]));
+        for sum in sums {
+            let sum = sum.as_ref().filter(|sum| sum.is_labelled);
+            let sum = sum.map(|sum| json!({ "title": sum.title, "terms": sum.terms, "text": sum.to_string() }));
+            self.root_sums.push(sum.map(|sum| self.sums.position(sum)));
+        }
     }
 
     fn store(&mut self, step: &Step, from: Vec<usize>) -> usize {

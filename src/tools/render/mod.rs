@@ -8,6 +8,7 @@ mod find;
 mod numbers;
 mod placeholder;
 mod prose;
+mod quoted_numbers;
 mod sheet_view;
 mod subject;
 mod template;

@@ -3,6 +3,7 @@
 //! It can include only files of the project's `data/templates`. It is no sandbox: one expression can still ask for much memory.
 
 use std::io::{self, Write};
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use minijinja::syntax::SyntaxConfig;
@@ -10,6 +11,7 @@ use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value};
 
 use super::escape::{self, Kind};
 use super::numbers::{self, Fractions};
+use super::quoted_numbers::{self, Rewritten};
 use super::subject::{Subject, Variables};
 use super::{derivation, filters, sheet_view};
 use crate::language::diagnostic::{Code, Diagnostic, Result, wording};
@@ -38,7 +40,7 @@ impl Template {
         let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
         let compiled = syntax.and_then(|syntax| {
             template.environment.set_syntax(syntax);
-            template.environment.add_template_owned(template.key(), with_plain_line_ends(&template.source))
+            template.environment.add_template_owned(template.key(), compiled_text(&template.source))
         });
         compiled.map_err(|error| template.explain(&error, TEMPLATE_FUEL, None, None))?;
         Ok(template)
@@ -126,7 +128,10 @@ impl Template {
         let source = source.map_or(&self.source, |(_, source)| source);
         let source = Source::new(source.name(), with_plain_line_ends(source));
         let line = || source.line_range(placed.line().unwrap_or(1).saturating_sub(1));
-        source.span(placed.range().unwrap_or_else(line))
+        let rewritten = Rewritten::new(source.text());
+        let as_written =
+            |range: Range<usize>| rewritten.written_offset(range.start)..rewritten.written_offset(range.end);
+        source.span(placed.range().map_or_else(line, as_written))
     }
 }
 
@@ -164,6 +169,10 @@ fn with_plain_line_ends(source: &Source) -> String {
     source.text().replace("\r\n", "\n")
 }
 
+fn compiled_text(source: &Source) -> String {
+    Rewritten::new(&with_plain_line_ends(source)).text
+}
+
 fn environment(kind: Kind, project: Project, included: Included) -> Environment<'static> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
@@ -187,10 +196,11 @@ fn environment(kind: Kind, project: Project, included: Included) -> Environment<
         let unreadable = |error: Diagnostic| minijinja::Error::new(ErrorKind::InvalidOperation, error.to_string());
         let source = project.holder(&path).read(&path).map_err(unreadable)?;
         included.lock().unwrap_or_else(PoisonError::into_inner).push((name.to_owned(), source.clone()));
-        Ok(Some(with_plain_line_ends(&source)))
+        Ok(Some(compiled_text(&source)))
     });
     filters::add(&mut environment);
     numbers::add(&mut environment);
+    quoted_numbers::add(&mut environment);
     derivation::add(&mut environment);
     sheet_view::add(&mut environment);
     environment
