@@ -39,6 +39,7 @@ impl Workspace {
             Some(instance) => Expression::new(Some(instance.sheet()), &source)?,
             None => Expression::new(None, &source).map_err(|error| error.map(advise_a_sheet))?,
         };
+        self.note_warnings(expression.warnings());
         Ok(Calculated { value: expression.evaluate(instance.as_ref())?, expression })
     }
 

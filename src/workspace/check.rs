@@ -19,12 +19,17 @@ use crate::tools::render;
 pub(crate) struct Checked {
     rules_files: usize,
     data_files: usize,
+    tests: usize,
 }
 
 impl Checked {
     pub(crate) fn text(&self) -> String {
         let rules = wording::counted(self.rules_files, "rules file");
-        format!("no errors in {rules} and {}\n", wording::counted(self.data_files, "data file"))
+        let tests = match self.tests {
+            0 => String::new(),
+            count => format!("; {} passed", wording::counted(count, "test")),
+        };
+        format!("no errors in {rules} and {}{tests}\n", wording::counted(self.data_files, "data file"))
     }
 }
 
@@ -34,6 +39,8 @@ struct Checker<'a> {
     errors: Errors,
     /// The real paths of the files that a checked sheet is built from.
     covered: HashSet<PathBuf>,
+    /// The file and the byte of each test that has been run.
+    tests: HashSet<(String, usize)>,
 }
 
 /// The rules files to check in one project.
@@ -44,6 +51,13 @@ struct RulesFiles {
     parts: Vec<Source>,
 }
 
+enum DataFile {
+    /// With its warnings.
+    Checked(Vec<Diagnostic>),
+    /// It names no sheet, and no sheet so far has read it.
+    Table(Found),
+}
+
 impl Workspace {
     /// Checks files and folders; with none, the home project's `rules/` and `data/`.
     pub(crate) fn check_files(&self, paths: &[PathBuf], runner: &impl Runner) -> Result<Checked> {
@@ -51,7 +65,13 @@ impl Workspace {
         if paths.is_empty() && project.files().is_built_in() {
             self.note("there is no `rules/` here, so the built-in project is checked");
         }
-        let mut checker = Checker { workspace: self, project, errors: Errors::default(), covered: HashSet::new() };
+        let mut checker = Checker {
+            workspace: self,
+            project,
+            errors: Errors::default(),
+            covered: HashSet::new(),
+            tests: HashSet::new(),
+        };
         let (rules, data) = (checker.gather(paths, Shelf::RULES), checker.gather(paths, Shelf::DATA));
         checker.check_rules(&rules);
         checker.check_data(&data, runner)?;
@@ -69,14 +89,14 @@ impl Workspace {
                 .help("rules end in `.rules`, and data in `.ron`")
                 .into());
         }
-        Ok(Checked { rules_files: rules.len(), data_files: data.len() })
+        Ok(Checked { rules_files: rules.len(), data_files: data.len(), tests: checker.tests.len() })
     }
 
-    /// Evaluates a data file, and says whether it was an instance.
-    pub(super) fn validate(&self, found: &Found) -> Result<bool> {
-        let Some(loaded) = self.load(found)? else { return Ok(false) };
+    /// Evaluates a data file, and gives its warnings. `None` if it is no instance.
+    pub(super) fn validate(&self, found: &Found) -> Result<Option<Vec<Diagnostic>>> {
+        let Some(loaded) = self.load(found)? else { return Ok(None) };
         render::validate(&loaded.instance)?;
-        Ok(true)
+        Ok(Some(loaded.instance.warnings()))
     }
 
     /// One name for a file, however it was reached.
@@ -130,12 +150,17 @@ impl Checker<'_> {
     }
 
     /// A house rule is checked along with any that uses it. Checking each alone would take a chain's length squared.
+    /// Only one with tests is also checked alone, as they are not run under another's overrides.
     fn check_sheets_and_house_rules(&mut self, project: &Project, files: &[(Source, Header)]) {
-        let mut used = HashSet::new();
+        let (mut used, mut tested) = (HashSet::new(), HashSet::new());
         for (source, _) in files.iter().filter(|(_, header)| header.sheet.is_none()) {
             for declaration in syntax::parse_file(source, &mut Errors::default()).declarations {
-                if let Item::Use { path } = declaration.item {
-                    used.insert(self.workspace.real_path(project.files().name(&format!("rules/{}", path.text()))));
+                match declaration.item {
+                    Item::Use { path } => {
+                        used.insert(self.workspace.real_path(project.files().name(&format!("rules/{}", path.text()))));
+                    }
+                    Item::Test { .. } => _ = tested.insert(source.name()),
+                    _ => {}
                 }
             }
         }
@@ -145,7 +170,7 @@ impl Checker<'_> {
             self.record(project, project.analyse_file(source, header));
         }
         for (source, header) in built_on {
-            if !self.is_covered(source.name()) {
+            if !self.is_covered(source.name()) || tested.contains(source.name()) {
                 self.record(project, project.analyse_file(source, header));
             }
         }
@@ -172,7 +197,8 @@ impl Checker<'_> {
         }
         for file in Catalogue::new(project.files()).files {
             let Some(header) = &file.header else { continue };
-            if self.is_covered(file.source.name()) {
+            // A sheet's tests are not run by what extends it.
+            if header.sheet.is_none() && self.is_covered(file.source.name()) {
                 continue;
             }
             let Ok(analysis) = project.analyse_file(&file.source, header) else { continue };
@@ -187,6 +213,9 @@ impl Checker<'_> {
         self.covered.extend(analysis.identity.sources.iter().map(|source| self.workspace.real_path(source.name())));
         if let Some(sheet) = self.errors.take_new(analysis.into_sheet()) {
             self.workspace.note_on_sheet(project, &sheet);
+            self.errors.take_new(sheet.run_tests());
+            let tests = sheet.program().tests.iter().map(|&test| &sheet.program()[test].name);
+            self.tests.extend(tests.map(|test| (test.source().name().to_owned(), test.range().start)));
         }
     }
 
@@ -198,14 +227,20 @@ impl Checker<'_> {
     fn check_data(&mut self, files: &[Found], runner: &impl Runner) -> Result<()> {
         let workspace = self.workspace;
         let (mut tables, mut errors) = (Vec::new(), std::mem::take(&mut self.errors));
-        let table_among = |found: &Found| -> Result<Option<Found>> {
+        let sort_out = |found: &Found| -> Result<DataFile> {
+            if found.file.path().is_some_and(|path| self.is_covered(path)) {
+                return Ok(DataFile::Checked(Vec::new()));
+            }
             let may_be_table = found.is_listed || found.file.path().is_some();
-            let is_done = found.file.path().is_some_and(|path| self.is_covered(path))
-                || workspace.validate(&Found { file: found.file.clone(), is_listed: may_be_table })?;
-            Ok((!is_done).then(|| found.clone()))
+            let warnings = workspace.validate(&Found { file: found.file.clone(), is_listed: may_be_table })?;
+            Ok(warnings.map_or_else(|| DataFile::Table(found.clone()), DataFile::Checked))
         };
-        runner.for_each(files, table_among, |outcome| {
-            tables.extend(errors.take_new(outcome).flatten());
+        runner.for_each(files, sort_out, |outcome| {
+            match errors.take_new(outcome) {
+                Some(DataFile::Checked(warnings)) => workspace.note_warnings(&warnings),
+                Some(DataFile::Table(table)) => tables.push(table),
+                None => {}
+            }
             Ok(())
         })?;
         self.errors = errors;
@@ -215,7 +250,10 @@ impl Checker<'_> {
         for table in &tables {
             match table.file.path() {
                 Some(path) if self.is_covered(path) => {}
-                _ if !table.is_listed => _ = self.errors.take_new(workspace.validate(table)),
+                _ if !table.is_listed => {
+                    workspace
+                        .note_warnings(&self.errors.take_new(workspace.validate(table)).flatten().unwrap_or_default());
+                }
                 // After an error, a sheet may not have got as far as its tables.
                 Some(path) if self.errors.count() == 0 => {
                     workspace.note(format!("no rule reads `{}`, so only its syntax is checked", path.display()));

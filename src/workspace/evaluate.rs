@@ -57,7 +57,7 @@ impl Workspace {
         let (mut errors, mut evaluated) = (Errors::default(), 0);
         let files = self.data_files(paths, &mut errors);
         let evaluators = Cache::default();
-        let work = |found: &Found| -> Result<Option<T>> {
+        let work = |found: &Found| -> Result<Option<(T, Vec<Diagnostic>)>> {
             let Some(loaded) = self.load(found)? else { return Ok(None) };
             let sheet = loaded.instance.sheet();
             let mut evaluator = match only {
@@ -65,10 +65,12 @@ impl Workspace {
                 names => evaluators.get(loaded.compiled.id(), || sheet.evaluator(names))?,
             };
             let results = evaluator.evaluate(&loaded.instance)?;
-            draw(&Evaluated { loaded: &loaded, results, is_whole: only.is_empty() }).map(Some)
+            let drawn = draw(&Evaluated { loaded: &loaded, results, is_whole: only.is_empty() })?;
+            Ok(Some((drawn, loaded.instance.warnings())))
         };
         runner.for_each(&files, work, |outcome| {
-            let Some(drawn) = errors.take_new(outcome).flatten() else { return Ok(()) };
+            let Some((drawn, warnings)) = errors.take_new(outcome).flatten() else { return Ok(()) };
+            self.note_warnings(&warnings);
             evaluated += 1;
             take(drawn)
         })?;

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::find::File;
 use super::{Note, Root, Workspace};
-use crate::language::diagnostic::{Code, Result};
+use crate::language::diagnostic::{Code, Diagnostic, Result};
 use crate::language::limits::REPORTED_ERRORS;
 use crate::language::project::{Analysis, Files, IgnoredCopies, Project};
 use crate::language::sheet::{Sheet, argument};
@@ -124,6 +124,12 @@ impl Workspace {
         self.sheets.values().into_iter().flatten().flat_map(|compiled| compiled.sheet.clone()).collect()
     }
 
+    pub(super) fn note_warnings(&self, warnings: &[Diagnostic]) {
+        for warning in warnings {
+            self.host.notes.add(Note::Warning(warning.clone()));
+        }
+    }
+
     /// Tells of what is valid in a sheet, but is unlikely to be what its author meant.
     pub(super) fn note_on_sheet(&self, project: &Project, sheet: &Sheet) {
         for source in &sheet.identity().sources {
@@ -131,9 +137,7 @@ impl Workspace {
                 self.note_divisions(source);
             }
         }
-        for warning in sheet.warnings() {
-            self.host.notes.add(Note::Warning(warning.clone()));
-        }
+        self.note_warnings(sheet.warnings());
         // A folder without `rules/` is no project, but its owner may think that it is.
         let here = match project.files().is_built_in() && self.host.has_current_folder {
             true => self.host.open_folder(Path::new(".")).ok(),

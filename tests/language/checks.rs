@@ -2,6 +2,8 @@
 
 use rulec::{Diagnostic, Project, Sheet};
 
+use crate::folder::Folder;
+
 fn hero(rules: &str) -> Sheet {
     Project::from_sources([("rules/hero.rules", format!("sheet Hero\n{rules}"))]).sheet("Hero").unwrap()
 }
@@ -131,4 +133,24 @@ fn a_fraction_in_a_named_range_is_warned_of() {
         assert!(warning.code() == "fraction_in_range" && warning.advice().unwrap().ends_with("`3/2 in 1..=2`"));
     }
     assert!(hero("let r = 1..=2  output a = 1 in r and 3/2 in 1..=2 and 1/2 in [1, 2]").warnings().is_empty());
+}
+
+#[test]
+fn check_runs_each_files_tests_and_shows_warnings() {
+    let project = Folder::empty()
+        .with("rules/hero.rules", "sheet Hero  use \"part.rules\"  input rank: Int  warn rank < 5 else \"too high\"")
+        .with("rules/part.rules", "let bonus = 1  test \"one\" = bonus == 1")
+        .with("rules/a.rules", "extends Hero  override bonus = 2  test \"two\" = bonus == 2")
+        .with("rules/b.rules", "extends Hero  use \"a.rules\"  override bonus = 3")
+        .with("data/odo.ron", "Hero(rank: 7)");
+    for line in ["check", "eval odo.ron"] {
+        let run = project.run(line);
+        assert!(run.status == 0 && run.stderr.contains("⚠ too high") && run.stderr.contains("odo.ron:1:12"), "{run:?}");
+    }
+    assert!(project.run("check").stdout.ends_with("; 2 tests passed\n"));
+    let project = project.edit("rules/a.rules", "== 2", "== 3").edit("rules/part.rules", "== 1", "== 0");
+    project.run("check").fails(&["warning", "failed_test", "failed_test"], &["\"one\" fails", "\"two\" fails"]);
+    assert!(project.run("check rules/part.rules").stderr.contains("\"one\" fails"));
+    let run = project.run_with(&["calc", "{ let r = 1..=2; 3/2 in r }"]);
+    assert!(run.stdout == "false\n" && run.stderr.contains("fraction_in_range"), "{run:?}");
 }

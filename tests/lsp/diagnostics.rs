@@ -220,3 +220,14 @@ fn every_rejected_file_gets_the_command_lines_errors() {
     }
     assert!(compared > 100);
 }
+
+#[test]
+fn tests_are_run_and_warnings_are_shown() {
+    let mut editor = Editor::lantern();
+    let added = "\ntest \"even\" = edge(10) == 1\nwarn rank < 5 else \"a veteran\"\n";
+    editor.open_with(RULES, &(editor.text(RULES) + added));
+    editor.open(ODO);
+    assert_eq!(editor.errors(RULES), ["failed_test: edge(10)"]);
+    let [warning] = &editor.diagnostics(ODO)[..] else { panic!("{:?}", editor.diagnostics(ODO)) };
+    assert_eq!((&warning["severity"], &warning["code"]), (&json!(2), &json!("warning")));
+}

@@ -153,3 +153,11 @@ fn the_guards_armor_class_changes_with_a_house_rule_as_it_is_typed() {
     editor.replace(path, "base", "base + level");
     assert_eq!(hint(&mut editor, path, "override ac"), "→ 18");
 }
+
+#[test]
+fn hover_opens_with_the_plain_sum() {
+    let mut editor = Editor::lantern();
+    let text = editor.text(RULES) + "\noutput poise = 10 + rank as \"rank\"\n";
+    editor.open_with(RULES, &text);
+    assert!(hover(&mut editor, RULES, "output |poise").starts_with("Poise 15 = 10 + 5 rank\n\noutput poise: Int"));
+}

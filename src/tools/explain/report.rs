@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Explanation, Step};
+use super::{Explanation, Step, Term};
 use crate::language::diagnostic::{Code, Diagnostic, Result};
 use crate::language::sheet::Instance;
 use crate::language::source::Span;
@@ -16,6 +16,8 @@ pub(crate) struct Explained {
 struct Json<'a> {
     name: &'a str,
     value: &'a Option<serde_json::Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    terms: Option<&'a [Term]>,
     steps: &'a [Step],
 }
 
@@ -40,6 +42,7 @@ impl Explained {
 impl Serialize for Explained {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Step { name, value, .. } = &self.explanation.steps[self.root];
-        Json { name, value, steps: &self.explanation.steps }.serialize(serializer)
+        let terms = self.explanation.sum(self.root).map(|sum| &sum.terms[..]);
+        Json { name, value, terms, steps: &self.explanation.steps }.serialize(serializer)
     }
 }

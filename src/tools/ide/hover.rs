@@ -7,6 +7,7 @@ use crate::language::check::{Fills, Program, Role, RuleId, Target};
 use crate::language::diagnostic::wording;
 use crate::language::syntax::ast::doc_text;
 use crate::language::value::{self, Type, TypeId, Value};
+use crate::tools::explain;
 use crate::tools::ide::occurrences::Meaning;
 use crate::tools::ide::subject::{FileRole, Sample, Subject};
 
@@ -49,7 +50,8 @@ pub(crate) fn hover(mut subject: Subject, sample: Option<Sample>, at: Position, 
         }
         Meaning::Path(_) => return None,
     };
-    let blocks = [Block::Code(heading)].into_iter().chain(doc.map(Block::Prose)).chain(rest);
+    let sum = sum.map(|sum| Block::Prose(sum.to_string()));
+    let blocks = sum.into_iter().chain([Block::Code(heading)]).chain(doc.map(Block::Prose)).chain(rest);
     let contents = HoverContents::Markup(markup(blocks, as_markdown));
     Some(Hover { contents, range: Some(subject.positions().range(found.span.range())) })
 }

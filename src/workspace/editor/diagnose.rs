@@ -21,10 +21,13 @@ impl Workspace {
         };
         let root = self.root_of_path(path);
         let is_under_data = self.path_in_project(&root, path).is_some_and(|inside| inside.starts_with("data/"));
+        let mut data_warnings = None;
         let error = match &subject.role {
             FileRole::Instance(model) if model.sheet().is_some() => {
-                self.validate(&Found { file: File::Saved(path.to_owned()), is_listed: false }).err()
+                let outcome = self.validate(&Found { file: File::Saved(path.to_owned()), is_listed: false });
+                outcome.map(|warnings| data_warnings = warnings).err()
             }
+            FileRole::Rules(model) if let Some(sheet) = model.sheet() => sheet.run_tests().err(),
             // The sheet's own files report its errors, and so the closed ones need not.
             FileRole::Instance(_) | FileRole::Table(..) if !is_open => None,
             FileRole::Rules(model) | FileRole::Instance(model) | FileRole::Table(model, _) => model.error.clone(),
@@ -36,6 +39,7 @@ impl Workspace {
         };
 
         let mut found: Vec<Diagnostic> = error.iter().flat_map(Error::diagnostics).cloned().collect();
+        found.extend(data_warnings.into_iter().flatten());
         if let FileRole::Rules(model) = &subject.role {
             found.extend(model.program().warnings.iter().cloned());
         }

@@ -85,6 +85,7 @@ impl Workspace {
     pub fn eval(&self, file: &str) -> Result<Report> {
         let loaded = self.load_one(file.as_ref())?;
         let evaluated = loaded.evaluate()?;
+        self.note_warnings(&loaded.instance.warnings());
         Report::new(&evaluated.text()?, &evaluated.results)
     }
 
