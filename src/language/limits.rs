@@ -51,6 +51,22 @@ pub(crate) const EXPRESSIONS: usize = 3 * INSTRUCTIONS;
 /// The size of one data file's values, or of all of a sheet's tables, with every default filled in.
 pub(crate) const DATA_VALUES: u64 = 8_000_000;
 
+/// The files above one data file, each extended by the one below.
+pub(crate) const PARENTS: usize = 64;
+
+/// The members of one instance, with their own. One that is named twice counts twice.
+pub(crate) const MEMBERS: usize = 10_000;
+
+/// Members within members, and sheets that hold sheets.
+pub(crate) const MEMBER_LEVELS: usize = 16;
+
+/// The size of all the parents, members and house rules that one data file names, counting each once.
+pub(crate) const NAMED_FILE_BYTES: usize = 16 << 20;
+
+/// The sheets that one data file or holder needs, counting each list of house rules; and the size of their rules and tables.
+pub(crate) const DATA_SHEETS: usize = 100;
+pub(crate) const DATA_SHEET_BYTES: usize = 32 << 20;
+
 /// The size of a fraction's numerator, and of its denominator.
 pub(crate) const NUM_BITS: usize = 4096;
 

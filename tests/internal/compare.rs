@@ -59,7 +59,8 @@ impl Subject {
         let (program, mut errors) = (self.sheet.program(), Errors::default());
         let read = data::parse(&Source::new("<data>", text), &mut errors).and_then(|node| {
             let instance = self.sheet.instance_from_node(&node, &mut errors)?;
-            Some((instance, data::read_inputs(program, self.sheet.name(), &node, &mut errors)?))
+            let mut reader = data::Reader::new(&program.types, &mut errors);
+            Some((instance, data::read_layers(program, self.sheet.name(), &[&node], &[], &mut reader)?))
         });
         let (instance, given) = errors.or_some(read)?;
         let typed = given.into_iter().zip(&program.inputs.all);

@@ -14,6 +14,7 @@ mod expression;
 mod fold;
 mod gap;
 mod habits;
+mod held;
 mod hiding;
 mod hints;
 mod labels;
@@ -31,6 +32,7 @@ mod reads;
 mod records;
 mod rules;
 mod signatures;
+mod translate;
 mod type_names;
 mod types;
 mod updates;
@@ -40,9 +42,11 @@ use std::sync::Arc;
 
 pub(crate) use coerce::fits;
 pub(crate) use gap::{GAP, Gap};
+pub(crate) use held::{HeldSheet, undeclared_types};
 pub(crate) use names::Viewer;
 pub(crate) use overrides::unordered;
 pub(crate) use program::*;
+pub(crate) use translate::{NewRows, NewRowsKey};
 pub(crate) use type_names::BUILT_IN as BUILT_IN_TYPES;
 
 use crate::language::diagnostic::{Code, Diagnostic, Errors};
@@ -69,12 +73,24 @@ pub(crate) type RowReader<'a> = dyn FnMut(&Feed, &mut Errors) -> Option<Vec<(usi
 
 /// Checks a sheet. If there are errors, the program is still good for an editor, but not to run.
 pub(crate) fn check(modules: &[Module], rows: &mut RowReader<'_>, errors: &mut Errors) -> Program {
+    check_holder(modules, &[], rows, errors)
+}
+
+/// As [`check`], for a sheet that names other sheets as types.
+pub(crate) fn check_holder(
+    modules: &[Module],
+    held: &[HeldSheet<'_>],
+    rows: &mut RowReader<'_>,
+    errors: &mut Errors,
+) -> Program {
     let mut program = Program::default();
     let mut checker = Checker::new(&mut program, errors);
     checker.excuse_broken(modules);
     let mut declarations = checker.declare(modules);
     checker.apply_overrides(modules, &mut declarations);
+    let copied = checker.hold(held);
     checker.define_types(&declarations.types, rows);
+    checker.translate_held_defaults(&copied);
     checker.define_rules(&declarations.rules);
     checker.define_labels();
     checker.rename_hidden();

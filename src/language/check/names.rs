@@ -34,6 +34,9 @@ pub(super) struct Names {
     types: HashMap<String, Vec<(TypeId, usize)>>,
     /// Shared with copies of the program, since every row of every table is here.
     cases: Arc<HashMap<String, Vec<CaseOwner>>>,
+    /// Those of the sheets that it holds, which serve only where it has none of its own.
+    held_types: HashMap<String, TypeId>,
+    held_cases: Arc<HashMap<String, Vec<TypeId>>>,
 }
 
 /// A type that has a case of some name.
@@ -70,7 +73,20 @@ impl Names {
     }
 
     pub(super) fn named_type(&self, name: &str, viewer: Viewer) -> Option<TypeId> {
+        self.own_type(name, viewer).or_else(|| self.held_types.get(name).copied())
+    }
+
+    pub(super) fn own_type(&self, name: &str, viewer: Viewer) -> Option<TypeId> {
         self.type_and_rank(name, viewer).map(|(id, _)| id)
+    }
+
+    /// The first to take a name keeps it.
+    pub(super) fn add_held_type(&mut self, name: &str, id: TypeId) {
+        self.held_types.entry(name.to_owned()).or_insert(id);
+    }
+
+    pub(super) fn add_held_case(&mut self, name: &str, id: TypeId) {
+        Arc::make_mut(&mut self.held_cases).entry(name.to_owned()).or_default().push(id);
     }
 
     pub(super) fn type_and_rank(&self, name: &str, viewer: Viewer) -> Option<(TypeId, usize)> {
@@ -87,12 +103,20 @@ impl Names {
         // A row that a later file gives is the last resort: that file may have replaced the one that was meant.
         let nearness = |owner: &CaseOwner| (owner.case_rank <= viewer.rank).then_some(owner.case_rank);
         let nearest = visible().map(nearness).max();
+        if nearest.is_none() {
+            // The earliest, so that a held sheet may gain a type that repeats a case.
+            let held = self.held_cases.get(name).into_iter().flatten().take(1);
+            return held.map(|&id| CaseOwner { id, type_rank: 0, case_rank: 0 }).collect();
+        }
         visible().filter(|owner| Some(nearness(owner)) == nearest).copied().collect()
     }
 
     /// Whether the case is known without an expected type, which would otherwise come before nearness.
     pub(super) fn has_one_case(&self, name: &str, viewer: Viewer) -> bool {
-        self.visible_cases(name, viewer).take(2).count() == 1
+        match self.visible_cases(name, viewer).take(2).count() {
+            0 => self.held_cases.get(name).is_some_and(|owners| owners.len() == 1),
+            own => own == 1,
+        }
     }
 
     fn visible_cases(&self, name: &str, viewer: Viewer) -> impl Iterator<Item = &CaseOwner> {

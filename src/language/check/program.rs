@@ -264,6 +264,7 @@ impl Program {
 
     pub(crate) fn is_required(&self, input: usize) -> bool {
         matches!(self[self.input_rules[input]].role, Role::Input { required: true, .. })
+            && self.replacement_of(input).is_none()
     }
 }
 

@@ -33,9 +33,8 @@ impl Checker<'_> {
         };
         let mut edges = Vec::new();
         while let Some(TypeName { name, arguments, .. }) = waiting.pop() {
-            edges.extend(
-                self.program.names.named_type(name.text(), written.viewer).map(|id| Edge { to: id.0, at: name }),
-            );
+            let own = self.program.names.own_type(name.text(), written.viewer);
+            edges.extend(own.map(|id| Edge { to: id.0, at: name }));
             waiting.extend(arguments);
         }
         edges

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::{Node, Reader, Room};
+use super::read::{MemberReader, Reader, Room};
+use super::ron::{Node, Shape};
 use crate::language::check::{Feed, Fills, Program, unordered};
 use crate::language::diagnostic::{Code, Diagnostic, Errors, wording};
 use crate::language::limits::NAME_BYTES;
 use crate::language::source::Span;
 use crate::language::value::mistakes::repeated;
-use crate::language::value::{Case, Declared, Named, Type, Value};
+use crate::language::value::{Case, Declared, Domain, Named, Type, Value};
 
 /// The parsed files of each of a feed's layers.
 pub(crate) type Filling = Vec<Vec<Node>>;
@@ -106,9 +107,16 @@ fn case_name(written: &str) -> Option<String> {
 }
 
 /// Reads a feed's values into the program.
-pub(crate) fn fill(program: &mut Program, index: usize, filling: &Filling, room: &mut Room, errors: &mut Errors) {
+pub(crate) fn fill(
+    program: &mut Program,
+    index: usize,
+    filling: &Filling,
+    members: &mut dyn MemberReader,
+    room: &mut Room,
+    errors: &mut Errors,
+) {
     let (feed, mut places) = (&program.feeds[index], Places::new());
-    let mut reader = Reader::new(&program.types, errors);
+    let mut reader = Reader::new(&program.types, errors).holding(members);
     reader.room = *room;
     let values = match &feed.fills {
         Fills::Table(id) => columns(&mut reader, &program.types[*id], feed, filling, &mut places),
@@ -141,6 +149,11 @@ fn constant(
     places: &mut Places,
 ) -> Option<Value> {
     let mut files = files(filling);
+    if let Type::List(member) = &declared.ty
+        && reader.types.is_sheet(member)
+    {
+        return members_in(reader, member, files.map(|(_, file)| file));
+    }
     let Type::Map(key, value) = &declared.ty else {
         let (first, second) = (files.next()?, files.next());
         places.insert(Value::None, (first.0, first.1.head()));
@@ -159,4 +172,14 @@ fn constant(
     }
     places.extend(merged.0.iter().map(|(key, (layer, span, _))| (key.clone(), (*layer, span.clone()))));
     Some(Value::map(merged.0.into_iter().map(|(key, (.., value))| (key, value))))
+}
+
+/// Each file is one member, or a list of them.
+fn members_in<'a>(reader: &mut Reader<'_>, member: &Type, files: impl Iterator<Item = &'a Node>) -> Option<Value> {
+    let nodes = files.flat_map(|file| match &file.shape {
+        Shape::List(items) => &items[..],
+        _ => std::slice::from_ref(file),
+    });
+    let members: Vec<Option<Value>> = nodes.map(|node| reader.value(node, member, &Domain::Any)).collect();
+    members.into_iter().collect::<Option<_>>().map(Value::list)
 }

@@ -1,13 +1,23 @@
 //! Reads RON into typed values. The sheet's types direct the reading, and every error points into the data.
 
+mod directives;
 mod feeds;
-mod instance;
+mod layers;
+mod locate;
+mod merge;
 pub(crate) mod path;
 mod read;
 pub(crate) mod ron;
 mod scalar;
+mod unknown_input;
+mod without;
 
+pub(crate) use directives::{Directive, Mention};
 pub(crate) use feeds::{Filling, fill, table_rows};
-pub(crate) use instance::{locate, names_no_sheet, read_inputs};
-pub(crate) use read::{Reader, Room};
+pub(crate) use layers::read_layers;
+pub(crate) use locate::{Located, locate};
+pub(crate) use merge::merge;
+pub(crate) use read::{MemberReader, Reader, Room};
 pub(crate) use ron::{Node, Shape, parse, parse_setting, tokens};
+pub(crate) use unknown_input::names_no_sheet;
+pub(crate) use without::not_inherited;

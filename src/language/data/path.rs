@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Node, Reader, parse_setting};
+use super::read::Reader;
+use super::ron::{Node, parse_setting};
+use super::unknown_input::not_an_input;
 use crate::language::check::{Program, Role, RuleId};
 use crate::language::diagnostic::{Code, Diagnostic, Errors, Result, wording};
 use crate::language::source::Span;
@@ -21,11 +23,29 @@ pub(crate) struct Path<Root> {
 /// A path into an input, whose root is the input's position.
 pub(crate) fn to_input(program: &Program, sheet: &str, path: &Span) -> Result<Path<usize>> {
     let (name, rest) = split(path)?;
-    let (input, field) = program
-        .inputs
-        .find_as_typed(name.text())
-        .ok_or_else(|| super::instance::not_an_input(program, sheet, &name))?;
-    descend(program, Path { root: input, parts: Vec::new(), declared: field.declared.clone() }, &rest)
+    descend(program, whole_input(program, sheet, &name)?, &rest)
+}
+
+/// As [`to_input`], but it stops at a member. What is left of the path is for the member's own sheet to read.
+pub(crate) fn to_input_or_member(
+    program: &Program,
+    sheet: &str,
+    written: &Span,
+) -> Result<(Path<usize>, Option<Span>)> {
+    let (name, steps) = split(written)?;
+    let mut path = whole_input(program, sheet, &name)?;
+    for step in &steps {
+        if program.types.is_sheet(&path.declared.ty) {
+            return Ok((path, Some(step.to(written))));
+        }
+        path = descend(program, path, std::slice::from_ref(step))?;
+    }
+    Ok((path, None))
+}
+
+fn whole_input(program: &Program, sheet: &str, name: &Span) -> Result<Path<usize>> {
+    let (input, field) = program.inputs.find_as_typed(name.text()).ok_or_else(|| not_an_input(program, sheet, name))?;
+    Ok(Path { root: input, parts: Vec::new(), declared: field.declared.clone() })
 }
 
 /// A path into any public value.
@@ -107,7 +127,7 @@ pub(crate) fn equals_sign(setting: &str) -> Option<usize> {
 }
 
 /// A step as a map's key. In quotes, it has RON's escapes.
-fn key_node(step: &Span) -> Result<Node> {
+pub(super) fn key_node(step: &Span) -> Result<Node> {
     let (source, Range { start, end }) = (step.source(), step.range());
     if source.text()[..start].ends_with('"') && source.text()[end..].starts_with('"') {
         return parse_setting(&source.span(start - 1..end + 1));

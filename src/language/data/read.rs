@@ -2,16 +2,34 @@
 
 use super::ron::{self, Node, Shape};
 use super::scalar;
-use crate::language::diagnostic::{Code, Diagnostic, Errors, wording};
+use crate::language::diagnostic::{Code, Diagnostic, Errors, Result, wording};
 use crate::language::limits::{DATA_VALUES, grouped};
 use crate::language::source::{Source, Span};
 use crate::language::value::mistakes::{repeated, unknown_field};
-use crate::language::value::{Declared, Domain, Field, Fields, Kind, Named, Type, Types, Value};
+use crate::language::value::{Declared, Domain, Field, Fields, Kind, Named, Type, TypeId, Types, Value};
 
 pub(crate) struct Reader<'a> {
     pub(crate) types: &'a Types,
     pub(crate) errors: &'a mut Errors,
-    pub(super) room: Room,
+    pub(crate) room: Room,
+    /// Without it, a member is read as the record that its holder sees.
+    members: Option<&'a mut dyn MemberReader>,
+    /// How many values the one being read lies within.
+    depth: usize,
+}
+
+/// Gives the record of a member, from its file's name or from its text in place.
+pub(crate) trait MemberReader {
+    fn member(&mut self, types: &Types, record: TypeId, node: &Node, depth: usize) -> Result<Value>;
+}
+
+/// What a record or a sheet allows among its fields.
+pub(super) struct FieldRules<'a> {
+    pub(super) owner: &'a str,
+    pub(super) is_required: &'a dyn Fn(usize) -> bool,
+    pub(super) unknown: &'a dyn Fn(&Span) -> Diagnostic,
+    /// For a name that is no field.
+    pub(super) is_passed_over: fn(&str) -> bool,
 }
 
 /// How much more the values may grow, until they have outgrown it. A short file can stand for huge ones, by way of defaults.
@@ -24,9 +42,19 @@ impl Default for Room {
     }
 }
 
+impl Room {
+    pub(crate) fn used(self) -> u64 {
+        DATA_VALUES - self.0.unwrap_or(0)
+    }
+}
+
 impl<'a> Reader<'a> {
     pub(crate) fn new(types: &'a Types, errors: &'a mut Errors) -> Self {
-        Self { types, errors, room: Room::default() }
+        Self { types, errors, room: Room::default(), members: None, depth: 0 }
+    }
+
+    pub(crate) fn holding(self, members: &'a mut dyn MemberReader) -> Self {
+        Self { members: Some(members), ..self }
     }
 
     pub(crate) fn declared(&mut self, node: &Node, declared: &Declared) -> Option<Value> {
@@ -35,6 +63,13 @@ impl<'a> Reader<'a> {
 
     pub(crate) fn value(&mut self, node: &Node, ty: &Type, domain: &Domain) -> Option<Value> {
         self.grow(1, node)?;
+        self.depth += 1;
+        let value = self.value_of_type(node, ty, domain);
+        self.depth -= 1;
+        value
+    }
+
+    fn value_of_type(&mut self, node: &Node, ty: &Type, domain: &Domain) -> Option<Value> {
         match (ty, &node.shape) {
             (Type::Unknown, _) => None,
             (Type::Optional(inner), _) => {
@@ -53,6 +88,7 @@ impl<'a> Reader<'a> {
             (Type::Map(key, value), _) => self
                 .map(node, key, value, domain)
                 .map(|entries| Value::map(entries.into_iter().map(|(key, value, _)| (key, value)))),
+            (Type::Named(id), _) if self.types[*id].is_sheet && self.members.is_some() => self.member(node, *id),
             (Type::Named(id), _) if self.types[*id].kind == Kind::Record => {
                 self.record(node, &self.types[*id]).map(Value::list)
             }
@@ -63,6 +99,14 @@ impl<'a> Reader<'a> {
                 self.within(value, node, domain)
             }
         }
+    }
+
+    fn member(&mut self, node: &Node, record: TypeId) -> Option<Value> {
+        let member = self.members.as_mut()?.member(self.types, record, node, self.depth);
+        // A member with errors may be named many times.
+        let value = self.errors.take_new(member)?;
+        self.grow(value.size(), node)?;
+        Some(value)
     }
 
     fn mismatch<T>(&mut self, node: &Node, ty: &Type) -> Option<T> {
@@ -145,8 +189,13 @@ impl<'a> Reader<'a> {
             .label(name, "another name");
             return self.refuse(error.help(format!("write `{owner}(...)`, or just `(...)`")).fix(name, owner));
         }
-        let unknown = |name: &Span| named.fields.advise(name, unknown_field(owner, name, named.fields.names()));
-        let given = self.fields(node, owner, &named.fields, |field| field.1.default.is_none(), unknown)?;
+        let rules = FieldRules {
+            owner,
+            is_required: &|position| named.fields.all[position].default.is_none(),
+            unknown: &|name| named.fields.advise(name, unknown_field(owner, name, named.fields.names())),
+            is_passed_over: |_| false,
+        };
+        let given = self.fields(node, &named.fields, &rules)?;
         let values: Vec<Value> = given
             .into_iter()
             .zip(&named.fields.all)
@@ -160,11 +209,10 @@ impl<'a> Reader<'a> {
     pub(super) fn fields(
         &mut self,
         node: &Node,
-        owner: &str,
         fields: &Fields,
-        required: impl Fn((usize, &Field)) -> bool,
-        unknown: impl Fn(&Span) -> Diagnostic,
+        rules: &FieldRules<'_>,
     ) -> Option<Vec<Option<Value>>> {
+        let FieldRules { owner, is_required, unknown, is_passed_over } = rules;
         let Some(written) = node.fields() else {
             let example = fields.names().next().unwrap_or("field");
             let error = Diagnostic::new(
@@ -180,6 +228,9 @@ impl<'a> Reader<'a> {
         let mut misspelt: Vec<&str> = Vec::new();
         for (span, name, value) in written {
             let Some((position, field)) = fields.find_as_typed(name) else {
+                if is_passed_over(name) {
+                    continue;
+                }
                 self.errors.push_with(|| unknown(span));
                 if !self.errors.is_full() {
                     misspelt.extend(wording::closest(name, fields.names()));
@@ -195,7 +246,7 @@ impl<'a> Reader<'a> {
             sound &= values[position].is_some();
         }
         let is_missing = |&(position, field): &(usize, &Field)| {
-            places[position].is_none() && required((position, field)) && !misspelt.contains(&field.name.text())
+            places[position].is_none() && is_required(position) && !misspelt.contains(&field.name.text())
         };
         let missing: Vec<&Field> = fields.all.iter().enumerate().filter(is_missing).map(|(_, field)| field).collect();
         if !missing.is_empty() {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::allowance::Allowance;
 use super::{Files, files};
 use crate::language::check::{Feed, Fills, Layer, Program};
-use crate::language::data::{self, Filling, Room};
+use crate::language::data::{self, Filling, MemberReader, Room};
 use crate::language::diagnostic::{Code, Diagnostic, Errors};
 use crate::language::source::Source;
 use crate::language::value::Case;
@@ -32,7 +32,12 @@ impl<'a> Feeds<'a> {
     }
 
     /// Reads every table and constant into the program, and gives the files read.
-    pub(super) fn fill(mut self, program: &mut Program, errors: &mut Errors) -> Vec<Source> {
+    pub(super) fn fill(
+        mut self,
+        program: &mut Program,
+        members: &mut dyn MemberReader,
+        errors: &mut Errors,
+    ) -> Vec<Source> {
         let mut room = Room::default();
         for index in 0..program.feeds.len() {
             if self.allowance.verdict().is_err() {
@@ -42,7 +47,7 @@ impl<'a> Feeds<'a> {
                 feed @ Feed { fills: Fills::Table(_), .. } => self.tables.remove(&place_of(feed)),
                 feed => self.filling(feed, errors),
             };
-            filling.into_iter().for_each(|filling| data::fill(program, index, &filling, &mut room, errors));
+            filling.into_iter().for_each(|filling| data::fill(program, index, &filling, members, &mut room, errors));
         }
         self.sources
     }

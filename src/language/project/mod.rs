@@ -8,8 +8,12 @@ mod feeds;
 pub(crate) mod file_system;
 pub(crate) mod files;
 mod folder;
+mod holding;
+mod load;
 pub(crate) mod look_up;
 mod modules;
+pub(crate) mod named_files;
+mod sheet_store;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,15 +22,17 @@ pub(crate) use catalogue::Catalogue;
 pub(crate) use fallback::IgnoredCopies;
 pub(crate) use feeds::matches as matches_glob;
 pub(crate) use files::Files;
+pub(crate) use sheet_store::SheetStore;
 
 use crate::language::check::{self, Module, Program};
 use crate::language::diagnostic::{Code, Diagnostic, Errors, Result};
-use crate::language::sheet::{Identity, Instance, Sheet};
+use crate::language::sheet::{Gathering, Identity, Instance, Sheet};
 use crate::language::source::{Source, Span};
 use crate::language::syntax::ast::Header;
 use file_system::{Disk, FileSystem};
 use files::Base;
 use folder::Folder;
+use load::Load;
 
 /// Rules and their data. The built-in rules serve any sheet that a project does not define.
 ///
@@ -126,7 +132,7 @@ impl Project {
     /// Reads a file of the project, by its path under `data/`, as an instance of `sheet`.
     pub fn instance(&self, sheet: &Sheet, path: &str) -> Result<Instance> {
         let path = files::join("data", path)?;
-        sheet.instance_from_source(&self.holder(&path).read(&path)?)
+        self.instance_from_source(sheet, &self.holder(&path).read(&path)?)
     }
 
     /// Reads a sheet again, and gives the new one if its files have changed.
@@ -143,7 +149,7 @@ impl Project {
         }
         let [old, new] =
             [old, new].map(|identity| identity.sources.iter().map(|source| (source.name(), source.text())));
-        let changed = !old.eq(new);
+        let changed = !old.eq(new) || holding::has_changed_variant(sheet, &fresh)?;
         Ok(changed.then_some(fresh))
     }
 
@@ -172,21 +178,37 @@ impl Project {
 
     /// Checks a sheet as far as it can. Fails only if there is no such sheet, or if it is too large to read.
     pub(crate) fn analyse(&self, name: &Span) -> Result<Analysis> {
+        let store = SheetStore::new(self.clone());
+        Load::new(store.clone(), store.finder()).analyse(name, &[])
+    }
+
+    /// `with` are the house rules that some data switches on.
+    fn analyse_in(&self, load: &Load, name: &Span, with: &[HouseRule]) -> Result<Analysis> {
         let mut errors = Errors::default();
         let mut allowance = allowance::Allowance::default();
-        let loaded = modules::load(self, name, &mut allowance, &mut errors)?;
+        let mut loaded = modules::load(self, name, with, &mut allowance, &mut errors)?;
+        let held = holding::held_sheets(load, &mut loaded, &mut errors);
         let mut feeds = feeds::Feeds::new(&loaded.homes, &mut allowance);
-        let mut program = check::check(&loaded.modules, &mut |feed, errors| feeds.rows(feed, errors), &mut errors);
-        let data = feeds.fill(&mut program, &mut errors);
+        let mut rows = |feed: &_, errors: &mut _| feeds.rows(feed, errors);
+        let mut program = check::check_holder(&loaded.modules, &holding::as_types(&held), &mut rows, &mut errors);
+        let mut gathering = Gathering::new(&held, load);
+        let data = feeds.fill(&mut program, &mut gathering, &mut errors);
         allowance.verdict()?;
         errors.sort();
-        let sources = loaded.modules.iter().map(|module| module.file.source.clone()).chain(data).collect();
-        Ok(Analysis {
-            program,
-            identity: Identity { lineage: loaded.lineage, is_built_in: loaded.is_built_in, sources },
-            modules: loaded.modules,
-            errors,
-        })
+        let rules: Vec<Source> = loaded.modules.iter().map(|module| module.file.source.clone()).collect();
+        let mut identity = Identity {
+            lineage: loaded.lineage,
+            is_built_in: loaded.is_built_in,
+            header: loaded.header,
+            sources: rules.iter().cloned().chain(data).collect(),
+            rules,
+            link: Some(load.store.link()),
+            ..Identity::default()
+        };
+        if errors.count() == 0 {
+            holding::finish(&mut program, &mut identity, &held, gathering);
+        }
+        Ok(Analysis { program, identity, modules: loaded.modules, errors })
     }
 
     /// Whether it has house rules, and no sheet of its own.

@@ -17,6 +17,8 @@ pub(super) struct Loaded<'a> {
     pub(super) homes: Vec<&'a Files>,
     pub(super) lineage: Vec<String>,
     pub(super) is_built_in: bool,
+    /// The sheet's name, in its header.
+    pub(super) header: Option<Span>,
 }
 
 struct Loader<'a, 'e> {
@@ -34,6 +36,7 @@ struct Loader<'a, 'e> {
 pub(super) fn load<'a>(
     project: &'a Project,
     name: &Span,
+    with: &'a [HouseRule],
     allowance: &mut Allowance,
     errors: &mut Errors,
 ) -> Result<Loaded<'a>> {
@@ -41,16 +44,26 @@ pub(super) fn load<'a>(
     let sheets = ancestry(&mut catalogues, name, allowance)?;
     let lineage = sheets.iter().filter_map(|file| Some(file.sheet()?.text().to_owned())).collect();
     let is_built_in = sheets[0].home.is_built_in();
-    let loaded = Loaded { modules: Vec::new(), homes: Vec::new(), lineage, is_built_in };
+    let loaded =
+        Loaded { modules: Vec::new(), homes: Vec::new(), lineage, is_built_in, header: sheets[0].sheet().cloned() };
     let (indices, in_lineage) = (HashMap::new(), HashMap::new());
     let mut loader = Loader { project, catalogues, loaded, indices, in_lineage, allowance, errors };
     for (rank, sheet) in sheets.into_iter().rev().enumerate() {
         loader.add_with_uses(sheet, rank)?;
     }
-    for house_rule in &project.house_rules {
+    // Each of the data's house rules comes after the one before, as if it used it. The project's come after them all.
+    let mut previous = None;
+    for (position, house_rule) in with.iter().chain(&project.house_rules).enumerate() {
+        let first = loader.loaded.modules.len();
         match loader.house_rule(house_rule) {
             Ok(file) => file.into_iter().try_for_each(|file| loader.add_with_uses(file, Viewer::HOUSE_RULE))?,
             Err(error) => loader.errors.extend(error),
+        }
+        for module in &mut loader.loaded.modules[first..] {
+            module.uses.extend(previous);
+        }
+        if position < with.len() && first < loader.loaded.modules.len() {
+            previous = Some(first);
         }
     }
     Ok(loader.loaded)

@@ -107,7 +107,8 @@ impl Batch {
 
     fn put(&mut self, row: usize, instance: Instance) -> Result<()> {
         if !instance.sheet.is(&self.sheet) {
-            return Err(handle::foreign("instance").into());
+            let is_variant = instance.sheet.is_variant_of(&self.sheet);
+            return Err(if is_variant { handle::has_own_sheet() } else { handle::foreign("instance") }.into());
         }
         let words = &instance.inputs.words;
         if row == self.len() {

@@ -8,7 +8,7 @@ use super::origin::Focus;
 use super::results::Store;
 use super::worker::Worker;
 use super::{Instance, Results, Sheet, failure, handle};
-use crate::language::check::RuleId;
+use crate::language::check::{NewRows, RuleId};
 use crate::language::diagnostic::Result;
 use crate::language::source::Span;
 use crate::language::tape::{Failure, Machine, Optimised, Run, Trace};
@@ -83,6 +83,16 @@ impl Evaluator {
         };
         Ok(Results::borrowed(&self.sheet, &self.plan, store))
     }
+
+    /// For an instance of its own sheet.
+    pub(super) fn values_and_steps(&mut self, instance: &Instance) -> Result<(Vec<Value>, u64)> {
+        if self.plan.run(&mut self.machine, instance) {
+            let results = Results::borrowed(&self.sheet, &self.plan, Store::Registers(&self.machine));
+            return Ok((results.values(), self.machine.spent().0));
+        }
+        let traced = self.sheet.trace(instance, &self.plan.wanted)?;
+        Ok((traced.values, traced.spent.0))
+    }
 }
 
 impl fmt::Debug for Evaluator {
@@ -95,14 +105,29 @@ impl fmt::Debug for Evaluator {
 pub(crate) struct Traced {
     pub(crate) values: Vec<Value>,
     pub(crate) trace: Trace,
-    #[cfg(test)]
+    /// Steps and bytes.
     pub(crate) spent: (u64, u64),
 }
 
 impl Sheet {
     #[cold]
     pub(crate) fn evaluate_plainly(&self, instance: &Instance, wanted: &[RuleId]) -> Result<Vec<Value>> {
+        if !instance.sheet.is(self) && instance.sheet.is_variant_of(self) {
+            return self.evaluate_variant(instance, wanted);
+        }
         Ok(self.trace(instance, wanted)?.values)
+    }
+
+    /// Evaluates an instance by its own house rules, and gives the values in this sheet's types.
+    fn evaluate_variant(&self, instance: &Instance, wanted: &[RuleId]) -> Result<Vec<Value>> {
+        let (ours, theirs, mut rows) = (self.program(), instance.sheet.program(), NewRows::default());
+        let rules = theirs.counterparts(ours, wanted).ok_or_else(handle::has_own_sheet)?;
+        let values = instance.sheet.trace(instance, &rules)?.values;
+        let translate = |((value, &from), &to): ((&Value, &RuleId), &RuleId)| {
+            rows.translate(theirs, theirs.types.typed(&theirs[from].ty, value), &ours.types, &ours[to].ty)
+        };
+        let values = values.iter().zip(&rules).zip(wanted).map(translate).collect();
+        if rows.is_empty() { Ok(values) } else { Err(handle::has_own_sheet().into()) }
     }
 
     /// Runs every `require` and then `wanted` on the plain tape, reporting each failure that is not the result of another.
@@ -127,12 +152,7 @@ impl Sheet {
             }
             failure::report(instance, run.trace(), &failures)?;
         }
-        Ok(Traced {
-            values,
-            #[cfg(test)]
-            spent: run.spent(),
-            trace: run.into_trace(),
-        })
+        Ok(Traced { values, spent: run.spent(), trace: run.into_trace() })
     }
 
     /// Evaluates one rule, or calls a function with `arguments` of its parameters' types, without running the `require`s.

@@ -240,6 +240,12 @@ pub(super) fn foreign(what: &str) -> Diagnostic {
         .help("`Project::sheet` and `reload` each make a new one: resolve handles again, and carry instances over with `Sheet::adopt`")
 }
 
+/// The error for an instance whose data has brought house rules or rows, where only the plain sheet will do.
+pub(super) fn has_own_sheet() -> Diagnostic {
+    Diagnostic::new(Code::WrongSheet, "this instance has house rules or rows that this sheet lacks")
+        .help("use the sheet that `Instance::sheet` gives")
+}
+
 impl<T> fmt::Debug for Input<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Input").field(&self.written.text()).finish()

@@ -8,24 +8,32 @@ mod expression;
 mod failure;
 mod handle;
 mod instance;
+mod layers;
+mod member;
 pub(crate) mod origin;
+mod places;
 mod results;
 mod test_runner;
 mod warns;
+mod saved;
+mod setting;
 mod worker;
 
+use std::collections::HashMap;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use batch::{Batch, BatchResults};
 pub use evaluator::Evaluator;
 pub(crate) use expression::Expression;
 pub use handle::{Input, Output, Scalar};
 pub use instance::Instance;
-pub(crate) use instance::setting;
+pub(crate) use layers::{ProjectLink, Stack};
+pub(crate) use member::{Gathering, Member, MemberFinder, Members, too_many_levels, wrong_member};
 pub use results::Results;
+pub(crate) use setting::{Setting, setting};
 
-use crate::language::check::{self, Program, RuleId};
+use crate::language::check::{self, NewRows, NewRowsKey, Program, RuleId};
 use crate::language::data::path;
 use crate::language::diagnostic::{Diagnostic, Result};
 
@@ -63,17 +71,40 @@ struct Compiled {
     plain: OnceLock<Plain>,
     whole: OnceLock<Arc<Plan>>,
     warns: OnceLock<Arc<Plan>>,
+    /// The copies that [`Sheet::with_rows`] has made.
+    widened: Mutex<HashMap<NewRowsKey, Sheet>>,
 }
 
 /// Where a sheet came from.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Identity {
     /// Its own name, then that of each sheet that it extends.
     pub(crate) lineage: Vec<String>,
     /// Whether its header is in the built-in rules.
     pub(crate) is_built_in: bool,
-    /// Every rules and data file that it was built from.
+    /// Every rules and data file that it was built from, with those of the sheets and members that it holds.
     pub(crate) sources: Vec<Source>,
+    /// Of those, its own rules files.
+    pub(crate) rules: Vec<Source>,
+    /// The size of its own rules and tables.
+    pub(crate) own_bytes: usize,
+    /// Its name, in its header.
+    pub(crate) header: Option<Span>,
+    /// The house rules that data has switched on, in order.
+    pub(crate) with: Vec<SwitchedOn>,
+    /// The sheets that it holds, directly or not.
+    pub(crate) held: Vec<Sheet>,
+    /// The members in its own tables and constants.
+    pub(crate) members: Members,
+    pub(crate) link: Option<Arc<dyn ProjectLink>>,
+}
+
+/// A house rule that data names in `with`.
+#[derive(Clone)]
+pub(crate) struct SwitchedOn {
+    pub(crate) source: Source,
+    /// A name that finds it from anywhere in its project.
+    pub(crate) saved_name: String,
 }
 
 impl Sheet {
@@ -92,6 +123,7 @@ impl Sheet {
             plain: OnceLock::new(),
             whole: OnceLock::new(),
             warns: OnceLock::new(),
+            widened: Mutex::default(),
         })))
     }
 
@@ -118,7 +150,8 @@ impl Sheet {
 
     /// Works out every input and output of one instance. For many evaluations, keep an [`Evaluator`].
     pub fn evaluate(&self, instance: &Instance) -> Result<Results<'static>> {
-        Ok(self.evaluator_of_all().evaluate(instance)?.into_owned())
+        let sheet = if instance.sheet.is_variant_of(self) { &instance.sheet } else { self };
+        Ok(sheet.evaluator_of_all().evaluate(instance)?.into_owned())
     }
 
     /// An evaluator of the named values alone, which may be inputs, outputs or `let`s. It does only their work, and the `require`s.
@@ -149,6 +182,35 @@ impl Sheet {
 
     pub(crate) fn identity(&self) -> &Identity {
         &self.0.identity
+    }
+
+    pub(crate) fn is_or_extends(&self, name: &str) -> bool {
+        self.identity().lineage.iter().any(|ours| ours == name)
+    }
+
+    /// Whether this is `other`, but for what some data has brought: its house rules, or its members' rows.
+    fn is_variant_of(&self, other: &Self) -> bool {
+        let family = |sheet: &Self| sheet.identity().link.as_ref().map(|link| link.family());
+        family(self).is_some() && family(self) == family(other) && self.name() == other.name()
+    }
+
+    /// A holder whose tables also have the rows that its members bring.
+    fn with_rows(&self, rows: NewRows) -> Result<Self> {
+        if rows.is_empty() {
+            return Ok(self.clone());
+        }
+        let (mut widened, key) = (self.0.widened.lock().unwrap_or_else(PoisonError::into_inner), rows.key());
+        if let Some(sheet) = widened.get(&key) {
+            return Ok(sheet.clone());
+        }
+        let mut program = self.program().clone();
+        program.add_rows(rows);
+        Ok(widened.entry(key).or_insert(Self::new(program, self.identity().clone())?).clone())
+    }
+
+    /// The same for its clones, and for no other sheet that is alive.
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     fn plain(&self) -> &Plain {

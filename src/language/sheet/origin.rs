@@ -1,15 +1,13 @@
 //! Follows a value back through a trace: to the formula that made it, and on to the data.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 
 use super::Instance;
+pub(crate) use super::places::Places;
 use crate::language::check::{ExprKind, Program};
-use crate::language::data::{self, Node};
-use crate::language::diagnostic::Errors;
-use crate::language::source::Span;
 use crate::language::tape::{StepId, Trace};
 use crate::language::value::ops::{CollectionOp, Op};
-use crate::language::value::{Part, Type, Value};
+use crate::language::value::{Part, Value};
 
 /// A search for the data behind a value visits no more steps than this, passes over no more, and finds no more parts.
 const SEARCHED_STEPS: usize = 10_000;
@@ -121,18 +119,26 @@ pub(super) fn data_behind(
     let mut waiting: VecDeque<Focus> =
         steps.into_iter().take(SEARCHED_STEPS).map(|step| Focus::new(step, &[])).collect();
     let (mut seen, mut found, mut passed) = (HashSet::new(), Vec::new(), 0);
+    let mut read = BTreeSet::new();
     for _ in 0..SEARCHED_STEPS {
         let Some(focus) = waiting.pop_front().filter(|_| passed < PASSED_STEPS && found.len() < FOUND_PARTS) else {
             break;
         };
         passed += focus.path.len() + trace.children(focus.step).count();
-        let input = focus.input(program, trace).filter(|input| instance.is_given(input.0) && !found.contains(input));
-        found.extend(input.or_else(|| match program[trace[focus.step].expr].kind {
-            ExprKind::Given(input) => {
-                Some((input, Vec::new())).filter(|input| instance.is_given(input.0) && !found.contains(input))
+        let input = match program[trace[focus.step].expr].kind {
+            ExprKind::Given(input) => Some((input, Vec::new())),
+            _ => focus.input(program, trace),
+        };
+        // Asking whether an input was given reads no part of it, and so gives way to a part that was read.
+        let is_only_asked = matches!(program[trace[focus.step].expr].kind, ExprKind::Given(_));
+        if let Some(input) = input.filter(|input| instance.is_given(input.0)) {
+            if !is_only_asked {
+                read.insert(input.clone());
             }
-            _ => None,
-        }));
+            if !found.contains(&input) {
+                found.push(input);
+            }
+        }
         let back = focus.back(program, trace);
         // Conditions and keys decide which value is passed on. A block's or a call's other children matter only if read.
         let decides = back.is_none()
@@ -147,45 +153,6 @@ pub(super) fn data_behind(
         }
         back.into_iter().for_each(|back| waiting.push_front(back));
     }
+    found.retain(|part| read.contains(part) || read.iter().all(|(input, _)| *input != part.0));
     found
-}
-
-/// Finds the places in an instance's texts where its inputs were written.
-pub(crate) struct Places<'a> {
-    instance: &'a Instance,
-    pub(super) file: Option<Node>,
-}
-
-impl<'a> Places<'a> {
-    pub(crate) fn new(instance: &'a Instance) -> Self {
-        Self { instance, file: instance.source().and_then(|source| data::parse(source, &mut Errors::default())) }
-    }
-
-    /// The place of the part at `path`, or else of the smallest thing that holds it.
-    pub(crate) fn find(&self, input: usize, path: &[Part]) -> Option<Span> {
-        (0..=path.len()).rev().find_map(|length| self.find_exactly(input, &path[..length]))
-    }
-
-    pub(crate) fn find_exactly(&self, input: usize, path: &[Part]) -> Option<Span> {
-        let program = self.instance.sheet.program();
-        let value = self.instance.inputs.values[input].at(path)?;
-        let within = |node: &Node, ty: &Type, path: &[Part]| {
-            data::locate(&program.types, node, ty, path, value).map(|node| node.span.clone())
-        };
-        let set = self.instance.settings().iter().rev().filter(|(set, _)| set.root == input).find_map(|(set, text)| {
-            let node = super::setting(&self.instance.sheet, text, &set.declared.ty).ok()?;
-            path.strip_prefix(&set.parts[..]).map_or_else(
-                || set.parts.starts_with(path).then(|| text.clone()),
-                |rest| within(&node, &set.declared.ty, rest),
-            )
-        });
-        set.or_else(|| {
-            let spellings = program.input_spellings(self.instance.source()?);
-            let is_it = |name: &str| {
-                spellings.iter().any(|inputs| inputs.find_as_typed(name).is_some_and(|(found, _)| found == input))
-            };
-            let (.., node) = self.file.as_ref()?.fields()?.into_iter().find(|(_, name, _)| is_it(name))?;
-            within(node, &program.inputs.all[input].declared.ty, path)
-        })
-    }
 }

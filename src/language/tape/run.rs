@@ -54,7 +54,6 @@ impl<'a> Run<'a> {
         &self.recorder.trace
     }
 
-    #[cfg(test)]
     pub(crate) fn spent(&self) -> (u64, u64) {
         self.machine.spent()
     }

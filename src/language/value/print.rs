@@ -35,6 +35,16 @@ impl<'a> Typed<'a> {
         self.first_contents(usize::MAX)
     }
 
+    /// Every value directly inside this one, keys too.
+    pub(crate) fn parts(self) -> Vec<Self> {
+        match self.contents() {
+            Some(Contents::Items(parts) | Contents::Case(_, parts)) => parts,
+            Some(Contents::Entries(entries)) => entries.into_iter().flat_map(<[_; 2]>::from).collect(),
+            Some(Contents::Fields(fields)) => fields.into_iter().map(|(_, part)| part).collect(),
+            None => Vec::new(),
+        }
+    }
+
     fn first_contents(self, most: usize) -> Option<Contents<'a>> {
         let Self { types, value, .. } = self;
         let (tag, items) = (value.tag()? as usize, value.items().iter().take(most));

@@ -120,6 +120,8 @@ pub(crate) struct Named {
     pub(crate) name: Span,
     pub(crate) doc: Option<Span>,
     pub(crate) fields: Fields,
+    /// Whether it is a record of another sheet's inputs and outputs.
+    pub(crate) is_sheet: bool,
     /// How many levels a value of this type has.
     pub(crate) depth: usize,
     /// Shared, as `tags` is: a table may have a million rows, and each added expression copies its program.
@@ -214,6 +216,7 @@ impl Named {
             name,
             doc,
             fields,
+            is_sheet: false,
             depth: 0,
             cases: Arc::default(),
             plain,
@@ -262,6 +265,11 @@ impl Types {
     /// The declaration of an enum, record or table.
     pub(crate) fn named(&self, ty: &Type) -> Option<&Named> {
         if let Type::Named(id) = ty { Some(&self[*id]) } else { None }
+    }
+
+    /// Whether a value of this type is a member, if it is present.
+    pub(crate) fn is_sheet(&self, ty: &Type) -> bool {
+        self.named(ty.present()).is_some_and(|named| named.is_sheet)
     }
 
     /// The number of cases, if `ty` has only plain ones.

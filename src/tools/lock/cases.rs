@@ -3,7 +3,7 @@
 use super::Lock;
 use super::compare::{Subject, leaves};
 use crate::language::check::{Role, RuleId};
-use crate::language::data::{Node, Reader, Shape, path};
+use crate::language::data::{Node, Reader, Shape};
 use crate::language::diagnostic::{Code, Diagnostic, Errors, Result, wording};
 use crate::language::project::files;
 use crate::language::sheet::{Instance, Sheet};
@@ -52,6 +52,7 @@ impl Lock<'_> {
         printed: Vec<(&Span, &str, &Node)>,
     ) -> Result<()> {
         let instance = self.instance(sheet, Some(file), set)?;
+        let sheet = instance.sheet();
         let values = sheet.evaluator_of_all().evaluate(&instance)?.values();
         let (program, file) = (sheet.program(), quoted(file)?);
         let rules: Vec<RuleId> = program.results().collect();
@@ -86,7 +87,8 @@ impl Lock<'_> {
         function: &Node,
         rows: &Node,
     ) -> Result<()> {
-        let (program, name, instance) = (sheet.program(), quoted(function)?, self.instance(sheet, file, set)?);
+        let (name, instance) = (quoted(function)?, self.instance(sheet, file, set)?);
+        let program = instance.sheet().program();
         let is_function = |name: &&str| program.find(name).is_some_and(|rule| program[rule].role == Role::Function);
         let rule = Some(name.text()).filter(is_function).and_then(|name| program.find(name)).ok_or_else(|| {
             let error =
@@ -137,8 +139,10 @@ impl Lock<'_> {
         for (key, value) in
             set.map_or(Ok(Vec::new()), |set| set.entries().ok_or_else(|| malformed(set, "a map of paths to values")))?
         {
-            let written = &key.node().span;
-            instance.set_node(path::to_input(sheet.program(), sheet.name(), written)?, written, value)?;
+            let key = key.node();
+            let is_plain = !key.span.text().contains('\\');
+            let written = quoted(key).ok().filter(|_| is_plain).unwrap_or_else(|| key.span.clone());
+            instance.set_node(&written, value)?;
         }
         if file.is_some() { (self.hooks.prepare)(instance) } else { Ok(instance) }
     }

@@ -1,36 +1,12 @@
-//! Reads a data file as a sheet's inputs, and finds in it again the place of any of their parts.
+//! The errors for data that names no sheet, or a field that is no input of it.
 
-use super::{Node, Reader, Shape};
+use super::directives::Directive;
+use super::ron::Node;
 use crate::language::check::{Program, Role};
-use crate::language::diagnostic::{Code, Diagnostic, Errors, wording};
+use crate::language::diagnostic::{Code, Diagnostic, wording};
 use crate::language::source::Span;
+use crate::language::value::Type;
 use crate::language::value::mistakes::unknown_field;
-use crate::language::value::{Domain, Part, Type, Types, Value};
-
-/// The value given for each input.
-pub(crate) fn read_inputs(
-    program: &Program,
-    sheet: &str,
-    node: &Node,
-    errors: &mut Errors,
-) -> Option<Vec<Option<Value>>> {
-    let read = |inputs, errors: &mut Errors| {
-        let mut reader = Reader::new(&program.types, errors);
-        reader.fields(
-            node,
-            sheet,
-            inputs,
-            |(input, _)| program.is_required(input),
-            |name| not_an_input(program, sheet, name),
-        )
-    };
-    match program.input_spellings(node.span.source())[..] {
-        [only] => read(only, errors),
-        ref several => {
-            several.iter().find_map(|inputs| read(inputs, &mut Errors::default())).or_else(|| read(several[0], errors))
-        }
-    }
-}
 
 pub(crate) fn names_no_sheet(node: &Node) -> Diagnostic {
     Diagnostic::new(Code::UnknownSheet, "this data does not say which sheet it is for")
@@ -47,6 +23,10 @@ fn unknown_or_derived(program: &Program, sheet: &str, name: &Span) -> Diagnostic
     let Some(rule) = program.find(&written).filter(|&rule| matches!(program[rule].role, Role::Output | Role::Let))
     else {
         let error = unknown_field(sheet, name, program.inputs.names());
+        let directive = wording::closest(&written, Directive::ALL.map(Directive::name)).filter(|name| *name != written);
+        if let Some(directive) = directive.filter(|_| error.quick_fix().is_none()) {
+            return error.help(format!("did you mean `{directive}`?")).fix(name, directive);
+        }
         return match map_with_key(program, &written) {
             Some((map, key)) => {
                 error.help(format!("`{key}` is a key of `{map}`: write `{map}: {{{key}: ...}}`, or set `{map}.{key}`"))
@@ -85,26 +65,4 @@ fn inputs_behind(program: &Program, rule: crate::language::check::RuleId) -> Vec
         .filter(|&&input| seen[program.current(input).0])
         .map(|&input| program[input].name.text())
         .collect()
-}
-
-/// The node for the part at `path` of a value of type `ty`, if the text spells it out and it still reads as `value`.
-pub(crate) fn locate<'a>(types: &Types, node: &'a Node, ty: &Type, path: &[Part], value: &Value) -> Option<&'a Node> {
-    let read = |node: &Node, ty: &Type| Reader::new(types, &mut Errors::default()).value(node, ty, &Domain::Any);
-    let Some((part, rest)) = path.split_first() else {
-        return Some(node).filter(|node| read(node, ty).as_ref() == Some(value));
-    };
-    let (node, ty) = match (ty.present(), part, &node.shape) {
-        (Type::Map(key_type, item), Part::Key(key), _) => (
-            node.entries()?.into_iter().find(|(other, _)| read(other.node(), key_type).as_ref() == Some(key))?.1,
-            &**item,
-        ),
-        (Type::List(item), Part::At(position), Shape::List(items)) => (items.get(*position)?, &**item),
-        (ty, Part::At(position), _) => {
-            let fields = &types.named(ty)?.fields;
-            let is_it = |name: &str| fields.find_as_typed(name).is_some_and(|(found, _)| found == *position);
-            (node.fields()?.into_iter().find(|(_, name, _)| is_it(name))?.2, &fields.all[*position].declared.ty)
-        }
-        _ => return None,
-    };
-    locate(types, node, ty, rest, value)
 }

@@ -1,0 +1,151 @@
+//! The sheets of one project, each compiled once for each list of house rules that data switches on.
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use super::load::{Load, Wanted};
+use super::named_files::FileFinder;
+use super::{Files, Project};
+use crate::language::data::Node;
+use crate::language::diagnostic::{Code, Errors, Result};
+use crate::language::sheet::{Instance, MemberFinder, ProjectLink, Setting, Sheet};
+use crate::language::source::Span;
+
+/// A sheet's name, and the names of its data's house rules.
+pub(super) type SheetKey = (String, Vec<String>);
+
+pub(crate) struct SheetStore {
+    pub(super) project: Arc<Project>,
+    current_folder: Option<Arc<Files>>,
+    /// Present in a run during which the files are taken not to change. Errors are then kept too.
+    finder: Option<Arc<FileFinder>>,
+    sheets: Mutex<HashMap<SheetKey, Result<Sheet>>>,
+    /// Held while a sheet is compiled, so that two threads do not both compile it.
+    compiling: Mutex<()>,
+    family: Arc<()>,
+}
+
+impl SheetStore {
+    pub(super) fn new(project: Project) -> Arc<Self> {
+        Self::of(Arc::new(project), None, None, Arc::default())
+    }
+
+    /// With a `current_folder`, data that lies outside the project may name the files beside it.
+    pub(crate) fn for_one_run(project: Project, current_folder: Option<Files>) -> Arc<Self> {
+        let (project, current_folder) = (Arc::new(project), current_folder.map(Arc::new));
+        let finder = FileFinder::new(project.clone(), current_folder.clone());
+        Self::of(project, current_folder, Some(Arc::new(finder)), Arc::default())
+    }
+
+    fn of(
+        project: Arc<Project>,
+        current_folder: Option<Arc<Files>>,
+        finder: Option<Arc<FileFinder>>,
+        family: Arc<()>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            project,
+            current_folder,
+            finder,
+            sheets: Mutex::default(),
+            compiling: Mutex::default(),
+            family,
+        })
+    }
+
+    pub(crate) fn sheet(self: &Arc<Self>, name: &Span) -> Result<Sheet> {
+        Load::new(self.clone(), self.finder()).sheet(name, &[])
+    }
+
+    /// Reads data as the sheet that is `chosen`, or else as the one that it names.
+    pub(crate) fn instance(
+        self: &Arc<Self>,
+        node: &Node,
+        chosen: Option<&Span>,
+        settings: &[Setting],
+        errors: Errors,
+    ) -> Result<Instance> {
+        let wanted = chosen.map_or(Wanted::Any, Wanted::Named);
+        Load::new(self.clone(), self.finder()).instance(node, wanted, settings, errors)
+    }
+
+    /// Those compiled so far.
+    pub(crate) fn sheets(&self) -> Vec<Sheet> {
+        locked(&self.sheets).values().flatten().cloned().collect()
+    }
+
+    pub(crate) fn finder(&self) -> Arc<FileFinder> {
+        let fresh = || Arc::new(FileFinder::new(self.project.clone(), self.current_folder.clone()));
+        self.finder.clone().unwrap_or_else(fresh)
+    }
+
+    /// `is_nested` if this thread is compiling a sheet already.
+    pub(super) fn get_or_compile(
+        &self,
+        key: &SheetKey,
+        is_nested: bool,
+        compile: impl FnOnce() -> Result<Sheet>,
+    ) -> Result<Sheet> {
+        let kept = || locked(&self.sheets).get(key).cloned();
+        if let Some(sheet) = kept() {
+            return sheet;
+        }
+        let _turn = (!is_nested).then(|| locked(&self.compiling));
+        let sheet = kept().unwrap_or_else(compile);
+        // The error for an unknown sheet points at one file's name for it, and each other file needs its own.
+        let is_kept = sheet.as_ref().err().is_none_or(|error| {
+            self.finder.is_some() && error.diagnostics().iter().all(|error| error.kind() != Code::UnknownSheet)
+        });
+        if is_kept {
+            locked(&self.sheets).insert(key.clone(), sheet.clone());
+        }
+        sheet
+    }
+
+    pub(super) fn link(self: &Arc<Self>) -> Arc<dyn ProjectLink> {
+        let own = Self::of(self.project.clone(), self.current_folder.clone(), None, self.family.clone());
+        Arc::new(Link { shared: Arc::downgrade(self), own })
+    }
+
+    /// The store that serves a sheet's data.
+    pub(super) fn behind(sheet: &Sheet) -> Option<Arc<Self>> {
+        let link: &dyn Any = sheet.identity().link.as_deref()?;
+        link.downcast_ref().map(Link::store)
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A sheet cannot own the store that it is in, or neither would be freed. So it has another for when that one is gone.
+struct Link {
+    shared: Weak<SheetStore>,
+    own: Arc<SheetStore>,
+}
+
+impl Link {
+    fn store(&self) -> Arc<SheetStore> {
+        self.shared.upgrade().unwrap_or_else(|| self.own.clone())
+    }
+
+    fn load(&self) -> Load {
+        let store = self.store();
+        Load::new(store.clone(), store.finder())
+    }
+}
+
+impl ProjectLink for Link {
+    fn instance(&self, sheet: &Sheet, node: &Node, errors: Errors) -> Result<Instance> {
+        self.load().instance(node, Wanted::Sheet(sheet), &[], errors)
+    }
+
+    fn member_finder(&self) -> Box<dyn MemberFinder> {
+        Box::new(self.load())
+    }
+
+    fn family(&self) -> usize {
+        Arc::as_ptr(&self.own.family).addr()
+    }
+}
