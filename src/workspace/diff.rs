@@ -7,7 +7,7 @@ use super::cache::Cache;
 use super::find::{Found, Shelf, files_under};
 use super::load::Loaded;
 use super::{Runner, Workspace};
-use crate::language::data::Node;
+use crate::language::data::{Directive, Node};
 use crate::language::diagnostic::{Code, Diagnostic, Error, Errors, Result, wording};
 use crate::language::sheet::Sheet;
 use crate::language::source::Source;
@@ -144,17 +144,21 @@ impl Comparison<'_> {
         Ok(Some(FileDiff { file: node.span.source().name().to_owned(), outcome }))
     }
 
-    fn evaluate(&self, Loaded { compiled, instance }: &Loaded) -> Result<Snapshot> {
+    fn evaluate(&self, Loaded { instance, .. }: &Loaded) -> Result<Snapshot> {
         if self.shown.is_empty() {
             return Snapshot::of_results(instance);
         }
         let select = || Selection::new(instance.sheet(), &self.shown, true).map(Arc::new);
-        Snapshot::of_selection(&*self.selections.get(compiled.id(), select)?, instance)
+        Snapshot::of_selection(&*self.selections.get(instance.sheet().address(), select)?, instance)
     }
 
     /// Whether data found in a folder is of a sheet that the change applies to. A sheet with errors counts, so that they show.
     fn concerns(&self, found: &Found, node: &Node) -> bool {
         let (chosen, by_default) = (self.after.options.sheet.as_ref(), self.is_of_whole_project);
+        if node.name.is_none() && chosen.is_none() && Directive::Extends.is_in(node) {
+            let loaded = self.before.load_node(&found.file, node, Errors::default());
+            return loaded.ok().is_none_or(|loaded| self.applies_to(loaded.instance.sheet()));
+        }
         let Some(name) = &node.name else { return chosen.is_some() && !by_default };
         if by_default && chosen.is_some_and(|chosen| wording::folded(chosen) != wording::folded(name.text())) {
             return false;
@@ -168,7 +172,8 @@ impl Comparison<'_> {
     }
 
     fn applies_to(&self, sheet: &Sheet) -> bool {
-        let is_extended = sheet.identity().lineage.iter().any(|name| self.targets.contains(name));
+        let mut with_held = [sheet].into_iter().chain(&sheet.identity().held);
+        let is_extended = with_held.any(|sheet| self.targets.iter().any(|target| sheet.is_or_extends(target)));
         is_extended || (self.targets.is_empty() && self.has_inputs_set(sheet))
     }
 

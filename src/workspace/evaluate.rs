@@ -31,7 +31,7 @@ impl Evaluated<'_> {
     /// In the sheet's own template, or else as a plain list.
     pub(crate) fn text(&self) -> Result<String> {
         if self.is_whole
-            && let Some(template) = self.loaded.compiled.text_template()?
+            && let Some(template) = self.loaded.compiled.text_template(self.loaded.instance.sheet())?
         {
             return template.render(&[self.subject()?]);
         }
@@ -45,7 +45,7 @@ impl Evaluated<'_> {
 
 impl Workspace {
     /// Works out the values named in `only`, or else all, for each file. `draw` may run on any thread, and `take` is given
-    /// what it made, in order. A file that fails stops no other.
+    /// what it made, in order. A file that fails stops no other. With no paths, the settings are the data.
     pub(crate) fn evaluate_files<T: Send>(
         &self,
         paths: &[PathBuf],
@@ -55,14 +55,21 @@ impl Workspace {
         mut take: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
         let (mut errors, mut evaluated) = (Errors::default(), 0);
-        let files = self.data_files(paths, &mut errors);
+        let mut files: Vec<Option<Found>> = self.data_files(paths, &mut errors).into_iter().map(Some).collect();
+        if paths.is_empty() {
+            files.push(None);
+        }
         let evaluators = Cache::default();
-        let work = |found: &Found| -> Result<Option<(T, Vec<Diagnostic>)>> {
-            let Some(loaded) = self.load(found)? else { return Ok(None) };
+        let work = |found: &Option<Found>| -> Result<Option<(T, Vec<Diagnostic>)>> {
+            let loaded = match found {
+                Some(found) => self.load(found)?,
+                None => Some(self.load_from_settings()?),
+            };
+            let Some(loaded) = loaded else { return Ok(None) };
             let sheet = loaded.instance.sheet();
             let mut evaluator = match only {
                 [] => sheet.evaluator_of_all(),
-                names => evaluators.get(loaded.compiled.id(), || sheet.evaluator(names))?,
+                names => evaluators.get(sheet.address(), || sheet.evaluator(names))?,
             };
             let results = evaluator.evaluate(&loaded.instance)?;
             let drawn = draw(&Evaluated { loaded: &loaded, results, is_whole: only.is_empty() })?;
@@ -108,12 +115,16 @@ impl Workspace {
     }
 
     /// How the value at `name` came about, to `depth` steps below it.
-    pub(crate) fn explain_value(&self, file: &Path, name: &str, depth: usize) -> Result<Explained> {
+    pub(crate) fn explain_value(&self, file: Option<&Path>, name: &str, depth: usize) -> Result<Explained> {
         let advise_the_order = |error: Diagnostic| match error.kind() {
             Code::MissingFile if name.ends_with(".ron") => error.help("the data file comes first, and then the name"),
             _ => error,
         };
-        let loaded = self.load_one(file).map_err(|error| error.map(advise_the_order))?;
+        let loaded = match file {
+            Some(file) => self.load_named(file).map_err(|error| error.map(advise_the_order))?,
+            None => self.load_from_settings()?,
+        };
+        self.refuse_idle_house_rules()?;
         Explained::new(&loaded.instance, &argument("name", name), depth)
     }
 }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Workspace;
 use super::find::{File, Found, Shelf};
 use super::sheets::Compiled;
+use super::{Root, Workspace};
 use crate::language::data::{self, Node, Shape};
 use crate::language::diagnostic::{Code, Diagnostic, Errors, Result};
-use crate::language::sheet::{Instance, argument};
+use crate::language::sheet::{Instance, Setting, argument};
 use crate::language::source::Source;
 
 /// A data file, read and with the settings applied.
@@ -26,10 +26,14 @@ impl Workspace {
 
     /// The one data file that an argument names.
     pub(crate) fn load_one(&self, argument: &Path) -> Result<Loaded> {
-        let found = Found { file: self.host.find_file(&self.home, argument, Shelf::DATA)?, is_listed: false };
-        let loaded = Errors::default().or_some(self.load(&found)?)?;
+        let loaded = self.load_named(argument)?;
         self.refuse_idle_house_rules()?;
         Ok(loaded)
+    }
+
+    pub(super) fn load_named(&self, argument: &Path) -> Result<Loaded> {
+        let found = Found { file: self.host.find_file(&self.home, argument, Shelf::DATA)?, is_listed: false };
+        Errors::default().or_some(self.load(&found)?)
     }
 
     /// `None` for a file in a folder that is no instance, such as a table.
@@ -50,25 +54,67 @@ impl Workspace {
         Ok(Some((node, errors)))
     }
 
-    pub(super) fn load_node(&self, file: &File, node: &Node, mut errors: Errors) -> Result<Loaded> {
-        let name = match (&self.options.sheet, &node.name) {
-            (Some(chosen), _) => argument("--sheet", chosen),
-            (None, Some(name)) => name.clone(),
-            (None, None) => return Err(data::names_no_sheet(node).into()),
-        };
-        let compiled = self.compiled(&self.root_of(file), &name)?;
-        let instance = compiled.sheet.clone()?.instance_from_node(node, &mut errors);
-        errors.sort();
-        Ok(Loaded { instance: self.apply_settings(errors.or_some(instance)?)?, compiled })
+    pub(super) fn load_node(&self, file: &File, node: &Node, errors: Errors) -> Result<Loaded> {
+        self.load_in(&self.root_of(file), node, errors)
     }
 
-    pub(super) fn apply_settings(&self, mut instance: Instance) -> Result<Instance> {
-        let mut errors = Errors::default();
-        for text in &self.options.settings {
-            let (source, equals) = (Source::new("--set", text), data::path::equals_sign(text).unwrap_or(0));
-            errors.take(instance.set_text(&source.span(0..equals), &source.span(equals + 1..text.len())));
+    fn load_in(&self, root: &Root, node: &Node, errors: Errors) -> Result<Loaded> {
+        let (store, chosen) = (self.store(root)?, self.options.sheet.as_ref().map(|name| argument("--sheet", name)));
+        if let Some(name) = chosen.as_ref().or(node.name.as_ref()) {
+            // Its notes may explain an error in the data, so they come first.
+            self.compiled(root, name)?;
         }
-        errors.or(instance)
+        let instance = store.instance(node, chosen.as_ref(), &self.settings(), errors)?;
+        let identity = instance.sheet().identity();
+        let compiled = self.compiled(root, &argument("sheet", instance.sheet().name()))?;
+        if !identity.with.is_empty() || !identity.held.is_empty() {
+            for sheet in store.sheets() {
+                self.note_once_on_sheet(&compiled.project, &sheet);
+            }
+        }
+        self.note_on_instance(&instance);
+        Ok(Loaded { instance, compiled })
+    }
+
+    /// An instance of the chosen sheet, with no file: the settings give all that it needs.
+    pub(super) fn load_from_settings(&self) -> Result<Loaded> {
+        let Some(name) = &self.options.sheet else { return Err(super::evaluate::no_data_file().into()) };
+        let nothing = data::parse_setting(&argument("no data file", "()"))?;
+        let advise = |error: Diagnostic| match error.place() {
+            Some(place) if error.kind() == Code::MissingField && place.source() == nothing.span.source() => {
+                Diagnostic::new(Code::MissingField, error.message())
+                    .help(format!("give each with `--set NAME=VALUE`, or name a data file of `{name}`"))
+            }
+            _ => error,
+        };
+        self.load_in(&self.home_root, &nothing, Errors::default()).map_err(|error| error.map(advise))
+    }
+
+    /// The file that an instance extends, read by itself. It was found in `child`'s project, and is read there.
+    pub(super) fn load_parent(&self, child: &File, instance: &Instance) -> Result<Option<Loaded>> {
+        let Some(parent) = instance.parent() else { return Ok(None) };
+        self.load_node(child, &data::parse_setting(&parent.whole())?, Errors::default()).map(Some)
+    }
+
+    pub(super) fn apply_settings(&self, instance: Instance) -> Result<Instance> {
+        let instance = instance.with_settings(&self.settings())?;
+        self.note_on_instance(&instance);
+        Ok(instance)
+    }
+
+    fn settings(&self) -> Vec<Setting> {
+        let parse = |text: &String| Setting::parse(&Source::new("--set", text));
+        let settings: Vec<Setting> = self.options.settings.iter().map(parse).collect();
+        for note in settings.iter().filter_map(Setting::note) {
+            self.note(note);
+        }
+        settings
+    }
+
+    fn note_on_instance(&self, instance: &Instance) {
+        for note in instance.notes() {
+            self.note(note);
+        }
     }
 
     /// For a run that has no instance, in which a setting would otherwise do nothing, silently.

@@ -7,6 +7,7 @@ mod cache;
 mod calculate;
 mod check;
 pub(crate) mod diff;
+pub(crate) mod diff_files;
 #[cfg(feature = "ide")]
 pub(crate) mod editor;
 pub(crate) mod evaluate;
@@ -34,8 +35,8 @@ pub use public::Report;
 pub(crate) use runner::Runner;
 
 use crate::language::diagnostic::Result;
-use crate::language::project::Project;
 use crate::language::project::file_system::FileSystem;
+use crate::language::project::{Project, SheetStore};
 use cache::Cache;
 use house_rules::HouseRule;
 use sheets::Compiled;
@@ -64,6 +65,9 @@ pub struct Workspace {
     /// By a folder that holds a file.
     roots: Cache<PathBuf, Root>,
     projects: Cache<Root, Result<Arc<Project>>>,
+    stores: Cache<Root, Result<Arc<SheetStore>>>,
+    /// The addresses of the sheets whose notes have been given.
+    noted: Cache<usize, ()>,
     /// By a sheet's name, or by a house rule's file.
     sheets: Cache<(Root, String), Result<Arc<Compiled>>>,
 }
@@ -119,6 +123,8 @@ impl Workspace {
             house_rules,
             roots: Cache::default(),
             projects: Cache::default(),
+            stores: Cache::default(),
+            noted: Cache::default(),
             sheets: Cache::default(),
         })
     }

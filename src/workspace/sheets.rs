@@ -7,7 +7,7 @@ use super::find::File;
 use super::{Note, Root, Workspace};
 use crate::language::diagnostic::{Code, Diagnostic, Result};
 use crate::language::limits::REPORTED_ERRORS;
-use crate::language::project::{Analysis, Files, IgnoredCopies, Project};
+use crate::language::project::{Analysis, Files, IgnoredCopies, Project, SheetStore};
 use crate::language::sheet::{Sheet, argument};
 use crate::language::source::{Source, Span};
 use crate::language::syntax;
@@ -26,13 +26,19 @@ pub(crate) struct Compiled {
 }
 
 impl Compiled {
-    /// A key for what is made once for each sheet. The workspace keeps them all, so no two share an address.
-    pub(super) fn id(&self) -> usize {
-        std::ptr::from_ref(self).addr()
+    fn new(project: Arc<Project>, sheet: Result<Sheet>) -> Self {
+        Self {
+            project,
+            sheet,
+            #[cfg(feature = "ide")]
+            model: None,
+            template: OnceLock::new(),
+        }
     }
 
-    pub(super) fn text_template(&self) -> Result<Option<&Template>> {
-        let find = || render::text_template(&self.project, &self.sheet.clone()?);
+    /// `sheet` is this one, perhaps with some data's house rules.
+    pub(super) fn text_template(&self, sheet: &Sheet) -> Result<Option<&Template>> {
+        let find = || render::text_template(&self.project, sheet);
         match self.template.get_or_init(find) {
             Ok(template) => Ok(template.as_ref()),
             Err(error) => Err(error.clone()),
@@ -60,53 +66,74 @@ impl Workspace {
         })
     }
 
+    /// What reads a project's data, and compiles the sheets that it needs.
+    pub(super) fn store(&self, root: &Root) -> Result<Arc<SheetStore>> {
+        self.stores.get(root.clone(), || {
+            let here = self.host.open_folder(Path::new(".")).ok().filter(|_| self.host.has_current_folder);
+            Ok(SheetStore::for_one_run(self.project(root)?, self.host.files.clone(), here))
+        })
+    }
+
     pub(super) fn home_project(&self) -> Result<Arc<Project>> {
         self.project(&self.home_root)
     }
 
     /// Fails only if there is no such sheet, or if it is too large to read.
     pub(super) fn compiled(&self, root: &Root, name: &Span) -> Result<Arc<Compiled>> {
-        self.compiled_by(root, name.text(), |project| project.analyse(name))
+        self.compiled_once(root, name.text(), || {
+            let (project, store) = (self.project(root)?, self.store(root)?);
+            let mut compiled = match store.kept(name.text()).filter(|_| !self.needs_models()) {
+                Some(sheet) => Compiled::new(project, sheet),
+                None => self.compile(store.analyse(name)?, project),
+            };
+            compiled.sheet = store.keep(name.text(), compiled.sheet);
+            Ok(compiled)
+        })
     }
 
+    #[cfg(feature = "ide")]
     pub(super) fn compiled_by(
         &self,
         root: &Root,
         key: &str,
         analyse: impl Fn(&Project) -> Result<Analysis>,
     ) -> Result<Arc<Compiled>> {
-        let compile = || {
+        self.compiled_once(root, key, || {
             let project = self.project(root)?;
-            Ok(Arc::new(self.compile(analyse(&project)?, project)))
+            Ok(self.compile(analyse(&project)?, project))
+        })
+    }
+
+    fn compiled_once(&self, root: &Root, key: &str, compile: impl Fn() -> Result<Compiled>) -> Result<Arc<Compiled>> {
+        let compile = || {
+            let compiled = compile()?;
+            if let Ok(sheet) = &compiled.sheet {
+                self.note_once_on_sheet(&compiled.project, sheet);
+            }
+            Ok(Arc::new(compiled))
         };
-        match self.sheets.get((root.clone(), key.to_owned()), compile) {
+        let compiled: Result<Arc<Compiled>> = self.sheets.get((root.clone(), key.to_owned()), compile);
+        match compiled {
             // The error that is kept points at the first file to give this name, and each other file needs its own.
             Err(error) if error.diagnostics().iter().any(|error| error.kind() == Code::UnknownSheet) => compile(),
             compiled => compiled,
         }
     }
 
+    fn needs_models(&self) -> bool {
+        #[cfg(feature = "ide")]
+        return self.options.editing.is_some();
+        #[cfg(not(feature = "ide"))]
+        false
+    }
+
     fn compile(&self, analysis: Analysis, project: Arc<Project>) -> Compiled {
         #[cfg(feature = "ide")]
-        let (sheet, model) = if self.options.editing.is_some() {
-            let model = Model::new(analysis);
-            (model.to_sheet(), Some(Arc::new(model)))
-        } else {
-            (analysis.into_sheet(), None)
-        };
-        #[cfg(not(feature = "ide"))]
-        let sheet = analysis.into_sheet();
-
-        if let Ok(sheet) = &sheet {
-            self.note_on_sheet(&project, sheet);
+        if self.needs_models() {
+            let model = Arc::new(Model::new(analysis));
+            return Compiled { model: Some(model.clone()), ..Compiled::new(project, model.to_sheet()) };
         }
-        Compiled {
-            project,
-            sheet,
-            #[cfg(feature = "ide")]
-            model,
-            template: OnceLock::new(),
-        }
+        Compiled::new(project, analysis.into_sheet())
     }
 
     /// A sheet of the home project.
@@ -121,7 +148,11 @@ impl Workspace {
 
     /// Those that have been compiled without error.
     pub(super) fn sheets_so_far(&self) -> Vec<Sheet> {
-        self.sheets.values().into_iter().flatten().flat_map(|compiled| compiled.sheet.clone()).collect()
+        self.stores.values().into_iter().flatten().flat_map(|store| store.sheets()).collect()
+    }
+
+    pub(super) fn note_once_on_sheet(&self, project: &Project, sheet: &Sheet) {
+        self.noted.get(sheet.address(), || self.note_on_sheet(project, sheet));
     }
 
     pub(super) fn note_warnings(&self, warnings: &[Diagnostic]) {

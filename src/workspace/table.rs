@@ -77,7 +77,7 @@ impl Workspace {
             &files,
             |found| self.load(found),
             |loaded| match errors.take_new(loaded).flatten() {
-                Some(loaded) => add_rows(loaded.compiled.id(), &loaded.compiled.project, &loaded.instance),
+                Some(loaded) => add_rows(loaded.instance.sheet().address(), &loaded.compiled.project, &loaded.instance),
                 None => Ok(()),
             },
         )?;
@@ -122,7 +122,7 @@ impl SheetTable {
             return Ok(Self { sweep: Sweep::new(sample, request, files)?, widened: None });
         }
         let house_rule = Source::made_up("--vary", format!("extends {name}\n{declarations}"));
-        let widened = project.clone().with_loose_house_rule(house_rule, None).sheet(name)?;
+        let widened = project.clone().with_loose_house_rule(house_rule, None).sheet_like(sample.sheet())?;
         Ok(Self { sweep: Sweep::new(&widened.carry_over(sample), request, files)?, widened: Some(widened) })
     }
 }

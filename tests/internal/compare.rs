@@ -57,12 +57,13 @@ impl Subject {
     /// A data file, for the engine and for the oracle.
     pub(super) fn read(&self, text: &str) -> Result<(Instance, Vec<Option<Value>>)> {
         let (program, mut errors) = (self.sheet.program(), Errors::default());
-        let read = data::parse(&Source::new("<data>", text), &mut errors).and_then(|node| {
-            let instance = self.sheet.instance_from_node(&node, &mut errors)?;
+        let source = Source::new("<data>", text);
+        let instance = self.sheet.instance_from_source(&source)?;
+        let given = data::parse(&source, &mut errors).and_then(|node| {
             let mut reader = data::Reader::new(&program.types, &mut errors);
-            Some((instance, data::read_layers(program, self.sheet.name(), &[&node], &[], &mut reader)?))
+            data::read_layers(program, self.sheet.name(), &[&node], &[], &mut reader)
         });
-        let (instance, given) = errors.or_some(read)?;
+        let given = errors.or_some(given)?;
         let typed = given.into_iter().zip(&program.inputs.all);
         let given = typed.map(|(value, input)| Some(Value::import(&value?, &input.declared.ty, &program.types)));
         Ok((instance, given.collect()))

@@ -12,6 +12,7 @@ mod finding;
 mod folder;
 mod holding;
 mod lantern;
+mod layers;
 mod lock;
 mod manual;
 mod rejected;

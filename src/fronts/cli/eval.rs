@@ -31,8 +31,9 @@ const FLAGS_BY_EXTENSION: [(&str, &str); 6] = [
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// Data files or folders; `-` is standard input. A bare name is also looked for under data/
-    #[arg(required = true, value_name = "FILE|DIR")]
+    /// Data files or folders; `-` is standard input. A bare name is also looked for under data/. With none, `--sheet` and
+    /// `--set` are the data
+    #[arg(required_unless_present = "sheet", value_name = "FILE|DIR")]
     files: Vec<PathBuf>,
     /// `text` is the sheet's own template, or else a plain list; `json` is one object a line; `ron` has every value;
     /// `inputs` is a data file of what was given, which loads again

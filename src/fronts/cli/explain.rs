@@ -15,10 +15,11 @@ Examples:
 
 /// Show how a value came about, from its formula down to the data
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, allow_missing_positional = true)]
 pub(super) struct Arguments {
     /// A data file; `-` is standard input. A bare name is also looked for under data/
-    file: PathBuf,
+    #[arg(required_unless_present = "sheet")]
+    file: Option<PathBuf>,
     /// An output, a `let` or an input, or a part of one such as `modifiers.Dex`
     name: String,
     /// How many steps to go down, or `all` [default: what fits a screen; all for JSON]
@@ -36,12 +37,12 @@ fn depth(text: &str) -> Result<usize, &'static str> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let workspace = arguments.options.workspace(&Reads::default(), Some(&arguments.file))?;
+    let workspace = arguments.options.workspace(&Reads::default(), arguments.file.as_deref())?;
     let depth = match arguments.format {
         // The text marks a change that lies deeper than it shows, so it needs every step.
         TextOrJson::Text => usize::MAX,
         TextOrJson::Json => arguments.depth.unwrap_or(usize::MAX),
     };
-    let explained = workspace.explain_value(&arguments.file, &arguments.name, depth)?;
+    let explained = workspace.explain_value(arguments.file.as_deref(), &arguments.name, depth)?;
     arguments.format.print(&explained, |explained| explained.text(arguments.depth))
 }

@@ -16,7 +16,7 @@ pub(super) fn place_of(name: &Span) -> (String, usize) {
 }
 
 /// The rows that translated values name, and that their new program lacks. They go last, so no other row's number moves.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct NewRows {
     rows: Vec<NewRow>,
     tags: HashMap<TypeId, HashMap<String, u32>>,
@@ -25,6 +25,7 @@ pub(crate) struct NewRows {
 /// Each row's table and place.
 pub(crate) type NewRowsKey = Vec<(TypeId, (String, usize))>;
 
+#[derive(Clone)]
 struct NewRow {
     table: TypeId,
     case: Case,

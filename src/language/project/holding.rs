@@ -55,18 +55,23 @@ pub(super) fn finish(program: &mut Program, identity: &mut Identity, held: &[She
     identity.members = gathering.members;
     identity.held = held.to_vec();
     identity.sources.extend(held.iter().flat_map(|sheet| sheet.identity().sources.iter().cloned()));
-    identity.sources.extend(identity.members.all_sources());
     let mut seen = HashSet::new();
     identity.sources.retain(|source| seen.insert(source.name().to_owned()));
 }
 
-/// Whether the rules have changed for any sheet that the data of `old` has needed, such as one with house rules.
-pub(super) fn has_changed_variant(old: &Sheet, fresh: &Sheet) -> Result<bool> {
+/// Whether any file of a sheet has changed, or of one that its data has needed, such as one with house rules.
+pub(super) fn has_changed(old: &Sheet, fresh: &Sheet) -> Result<bool> {
+    let differ = |old: &Sheet, new: &Sheet| {
+        let [old, new] =
+            [old, new].map(|sheet| sheet.every_source().into_iter().map(|file| (file.name(), file.text())));
+        !old.eq(new)
+    };
+    if differ(old, fresh) {
+        return Ok(true);
+    }
     let (Some(old), Some(fresh)) = (SheetStore::behind(old), SheetStore::behind(fresh)) else { return Ok(false) };
     for variant in old.sheets() {
-        let again = Load::new(fresh.clone(), fresh.finder()).compile_again(&variant)?;
-        let [before, after] = [&variant, &again].map(|sheet| sheet.identity().sources.iter().map(Source::text));
-        if !before.eq(after) {
+        if differ(&variant, &Load::new(fresh.clone(), fresh.finder()).compile_again(&variant)?) {
             return Ok(true);
         }
     }
@@ -74,6 +79,14 @@ pub(super) fn has_changed_variant(old: &Sheet, fresh: &Sheet) -> Result<bool> {
 }
 
 impl Project {
+    /// The sheet as this project has it, with the house rules and the rows that some data has brought to `like`.
+    #[cfg(feature = "tools")]
+    pub(crate) fn sheet_like(&self, like: &Sheet) -> Result<Sheet> {
+        let store = SheetStore::new(self.clone());
+        let sheet = Load::new(store.clone(), store.finder()).compile_like(like)?;
+        like.identity().brought_rows.iter().try_fold(sheet, |sheet, rows| sheet.with_rows(rows.clone()))
+    }
+
     /// The files that the data names are looked for in this project, which may have more than the sheet's had.
     pub(crate) fn instance_from_source(&self, sheet: &Sheet, source: &Source) -> Result<Instance> {
         let Some(store) = SheetStore::behind(sheet) else { return sheet.instance_from_source(source) };

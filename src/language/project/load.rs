@@ -297,6 +297,17 @@ impl Load {
         self.sheet(&argument("sheet", sheet.name()), &with)
     }
 
+    /// As [`compile_again`](Self::compile_again), but with the house rules as they were read.
+    #[cfg(feature = "tools")]
+    pub(super) fn compile_like(&self, sheet: &Sheet) -> Result<Sheet> {
+        let with = |SwitchedOn { source, saved_name }: &SwitchedOn| {
+            let home = if source.is_built_in() { Home::BuiltIn } else { Home::Project };
+            let found = Found { source: source.clone(), home, path: saved_name.clone() };
+            With { found: Rc::new(found), at: argument("with", saved_name) }
+        };
+        self.sheet(&argument("sheet", sheet.name()), &sheet.identity().with.iter().map(with).collect::<Vec<_>>())
+    }
+
     fn find(&self, mention: &Mention, kind: FileKind) -> Result<Rc<Found>> {
         let key = (mention.span.source().name().to_owned(), mention.text.clone(), kind);
         if let Some(found) = self.found.borrow().get(&key) {

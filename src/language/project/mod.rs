@@ -147,10 +147,7 @@ impl Project {
                 Diagnostic::new(Code::UnknownSheet, format!("the project no longer has a sheet `{}`", sheet.name()));
             return Err(error.help(format!("start one of its files with `sheet {}`", sheet.name())).into());
         }
-        let [old, new] =
-            [old, new].map(|identity| identity.sources.iter().map(|source| (source.name(), source.text())));
-        let changed = !old.eq(new) || holding::has_changed_variant(sheet, &fresh)?;
-        Ok(changed.then_some(fresh))
+        Ok(holding::has_changed(sheet, &fresh)?.then_some(fresh))
     }
 
     pub(crate) fn sheet_named_at(&self, name: &Span) -> Result<Sheet> {
@@ -178,8 +175,7 @@ impl Project {
 
     /// Checks a sheet as far as it can. Fails only if there is no such sheet, or if it is too large to read.
     pub(crate) fn analyse(&self, name: &Span) -> Result<Analysis> {
-        let store = SheetStore::new(self.clone());
-        Load::new(store.clone(), store.finder()).analyse(name, &[])
+        SheetStore::new(self.clone()).analyse(name)
     }
 
     /// `with` are the house rules that some data switches on.

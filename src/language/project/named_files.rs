@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::file_system::FileSystem;
 use super::look_up::file_name;
 use super::{Files, Project, files};
 use crate::language::data::Mention;
@@ -49,21 +50,26 @@ pub(crate) struct FilePlace {
     pub(crate) path: String,
 }
 
+/// What lies outside a project. Only a front has it: the library reads nothing there.
+pub(crate) struct Outside {
+    pub(super) file_system: Arc<dyn FileSystem>,
+    pub(super) current_folder: Option<Arc<Files>>,
+}
+
 /// The paths under a folder, by file name.
 type Index = Arc<HashMap<String, Vec<String>>>;
 
 /// It takes the folders not to change while it lives.
 pub(crate) struct FileFinder {
     project: Arc<Project>,
-    /// A front's current folder. Without one, nothing outside the project is read.
-    current_folder: Option<Arc<Files>>,
+    outside: Option<Arc<Outside>>,
     /// By whether the files are the built-in ones.
     indices: Mutex<HashMap<(bool, FileKind), Index>>,
 }
 
 impl FileFinder {
-    pub(crate) fn new(project: Arc<Project>, current_folder: Option<Arc<Files>>) -> Self {
-        Self { project, current_folder, indices: Mutex::default() }
+    pub(crate) fn new(project: Arc<Project>, outside: Option<Arc<Outside>>) -> Self {
+        Self { project, outside, indices: Mutex::default() }
     }
 
     pub(crate) fn files<'a>(&'a self, home: &'a Home) -> &'a Files {
@@ -99,7 +105,10 @@ impl FileFinder {
         if beside.is_some() {
             return Ok(beside);
         }
-        let loose = own.as_ref().map(|own| own.home.clone()).filter(|home| matches!(home, Home::Loose(_)));
+        let loose = match &own {
+            Some(own) => Some(own.home.clone()).filter(|home| matches!(home, Home::Loose(_))),
+            None => self.current_folder(),
+        };
         for home in loose.into_iter().chain([Home::Project, Home::BuiltIn]) {
             let mut paths = [kind.folder(), ""].into_iter().filter_map(|start| files::join(start, name).ok());
             if let Some(found) = paths.find_map(|path| at(&home, path)) {
@@ -130,15 +139,19 @@ impl FileFinder {
                 let path = name.strip_prefix(&files.name(""))?;
                 files::join("", path).ok().filter(|path| files.exists(path))
             };
-            files.path_of(Path::new(name)).or_else(in_memory)
+            files.folder().and_then(|folder| folder.path_of(Path::new(name))).or_else(in_memory)
         };
-        let homes = [Home::Project, Home::BuiltIn].into_iter().chain(self.current_folder.clone().map(Home::Loose));
+        let homes = [Home::Project, Home::BuiltIn].into_iter().chain(self.current_folder());
         let mut places = homes.filter_map(|home| Some(FilePlace { path: path_in(self.files(&home))?, home }));
         places.next().or_else(|| {
-            self.current_folder.as_ref()?;
-            let folder = Project::open(Path::new(name).parent()?).ok()?.files;
+            let file_system = self.outside.as_ref()?.file_system.clone();
+            let folder = Project::open_for_one_run(file_system, Path::new(name).parent()?).ok()?.files;
             Some(FilePlace { path: path_in(&folder)?, home: Home::Loose(Arc::new(folder)) })
         })
+    }
+
+    fn current_folder(&self) -> Option<Home> {
+        self.outside.as_ref()?.current_folder.clone().map(Home::Loose)
     }
 
     /// A folder that is no project may be anyone's home folder, so it is not gone through.
@@ -152,7 +165,7 @@ impl FileFinder {
             return Ok(index.clone());
         }
         let mut index: HashMap<String, Vec<String>> = HashMap::new();
-        for path in self.files(home).list(kind.folder(), true) {
+        for path in self.files(home).list(kind.folder(), true)? {
             index.entry(file_name(&path).to_owned()).or_default().push(path);
         }
         Ok(indices.entry(key).or_insert(Arc::new(index)).clone())
@@ -163,7 +176,7 @@ impl FileFinder {
         let mut names = Vec::new();
         if let Some(own) = self.place_of(from) {
             let folder = Some(folder_of(&own.path)).filter(|folder| !folder.is_empty()).unwrap_or(".");
-            let beside = self.files(&own.home).list(folder, false);
+            let beside = self.files(&own.home).list(folder, false).unwrap_or_default();
             names.extend(
                 beside.iter().map(|path| file_name(path).to_owned()).filter(|name| name != file_name(&own.path)),
             );

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::load::{Load, Wanted};
-use super::named_files::FileFinder;
-use super::{Files, Project};
+use super::named_files::{FileFinder, Outside};
+use super::{Analysis, Project};
 use crate::language::data::Node;
 use crate::language::diagnostic::{Code, Errors, Result};
-use crate::language::sheet::{Instance, MemberFinder, ProjectLink, Setting, Sheet};
+use crate::language::sheet::{Instance, MemberFinder, ProjectLink, Sheet};
 use crate::language::source::Span;
 
 /// A sheet's name, and the names of its data's house rules.
@@ -17,7 +17,7 @@ pub(super) type SheetKey = (String, Vec<String>);
 
 pub(crate) struct SheetStore {
     pub(super) project: Arc<Project>,
-    current_folder: Option<Arc<Files>>,
+    outside: Option<Arc<Outside>>,
     /// Present in a run during which the files are taken not to change. Errors are then kept too.
     finder: Option<Arc<FileFinder>>,
     sheets: Mutex<HashMap<SheetKey, Result<Sheet>>>,
@@ -31,43 +31,18 @@ impl SheetStore {
         Self::of(Arc::new(project), None, None, Arc::default())
     }
 
-    /// With a `current_folder`, data that lies outside the project may name the files beside it.
-    pub(crate) fn for_one_run(project: Project, current_folder: Option<Files>) -> Arc<Self> {
-        let (project, current_folder) = (Arc::new(project), current_folder.map(Arc::new));
-        let finder = FileFinder::new(project.clone(), current_folder.clone());
-        Self::of(project, current_folder, Some(Arc::new(finder)), Arc::default())
-    }
-
     fn of(
         project: Arc<Project>,
-        current_folder: Option<Arc<Files>>,
+        outside: Option<Arc<Outside>>,
         finder: Option<Arc<FileFinder>>,
         family: Arc<()>,
     ) -> Arc<Self> {
-        Arc::new(Self {
-            project,
-            current_folder,
-            finder,
-            sheets: Mutex::default(),
-            compiling: Mutex::default(),
-            family,
-        })
+        Arc::new(Self { project, outside, finder, sheets: Mutex::default(), compiling: Mutex::default(), family })
     }
 
-    pub(crate) fn sheet(self: &Arc<Self>, name: &Span) -> Result<Sheet> {
-        Load::new(self.clone(), self.finder()).sheet(name, &[])
-    }
-
-    /// Reads data as the sheet that is `chosen`, or else as the one that it names.
-    pub(crate) fn instance(
-        self: &Arc<Self>,
-        node: &Node,
-        chosen: Option<&Span>,
-        settings: &[Setting],
-        errors: Errors,
-    ) -> Result<Instance> {
-        let wanted = chosen.map_or(Wanted::Any, Wanted::Named);
-        Load::new(self.clone(), self.finder()).instance(node, wanted, settings, errors)
+    /// Checks a sheet as far as it can, and keeps only those that it holds.
+    pub(crate) fn analyse(self: &Arc<Self>, name: &Span) -> Result<Analysis> {
+        Load::new(self.clone(), self.finder()).analyse(name, &[])
     }
 
     /// Those compiled so far.
@@ -76,7 +51,7 @@ impl SheetStore {
     }
 
     pub(crate) fn finder(&self) -> Arc<FileFinder> {
-        let fresh = || Arc::new(FileFinder::new(self.project.clone(), self.current_folder.clone()));
+        let fresh = || Arc::new(FileFinder::new(self.project.clone(), self.outside.clone()));
         self.finder.clone().unwrap_or_else(fresh)
     }
 
@@ -97,14 +72,11 @@ impl SheetStore {
         let is_kept = sheet.as_ref().err().is_none_or(|error| {
             self.finder.is_some() && error.diagnostics().iter().all(|error| error.kind() != Code::UnknownSheet)
         });
-        if is_kept {
-            locked(&self.sheets).insert(key.clone(), sheet.clone());
-        }
-        sheet
+        if is_kept { locked(&self.sheets).entry(key.clone()).or_insert(sheet).clone() } else { sheet }
     }
 
     pub(super) fn link(self: &Arc<Self>) -> Arc<dyn ProjectLink> {
-        let own = Self::of(self.project.clone(), self.current_folder.clone(), None, self.family.clone());
+        let own = Self::of(self.project.clone(), self.outside.clone(), None, self.family.clone());
         Arc::new(Link { shared: Arc::downgrade(self), own })
     }
 
@@ -112,6 +84,44 @@ impl SheetStore {
     pub(super) fn behind(sheet: &Sheet) -> Option<Arc<Self>> {
         let link: &dyn Any = sheet.identity().link.as_deref()?;
         link.downcast_ref().map(Link::store)
+    }
+}
+
+/// What a workspace asks.
+#[cfg(feature = "tools")]
+impl SheetStore {
+    /// Data that lies outside the project may name the files beside it.
+    pub(crate) fn for_one_run(
+        project: Arc<Project>,
+        file_system: Arc<dyn super::file_system::FileSystem>,
+        current_folder: Option<Project>,
+    ) -> Arc<Self> {
+        let current_folder = current_folder.map(|folder| Arc::new(folder.files));
+        let outside = Some(Arc::new(Outside { file_system, current_folder }));
+        let finder = FileFinder::new(project.clone(), outside.clone());
+        Self::of(project, outside, Some(Arc::new(finder)), Arc::default())
+    }
+
+    /// The sheet of this name, with no data's house rules, if it has been compiled.
+    pub(crate) fn kept(&self, name: &str) -> Option<Result<Sheet>> {
+        locked(&self.sheets).get(&(name.to_owned(), Vec::new())).cloned()
+    }
+
+    /// Keeps the sheet that an [analysis](Self::analyse) has given, or else gives the one that is kept already.
+    pub(crate) fn keep(&self, name: &str, sheet: Result<Sheet>) -> Result<Sheet> {
+        locked(&self.sheets).entry((name.to_owned(), Vec::new())).or_insert(sheet).clone()
+    }
+
+    /// Reads data as the sheet that is `chosen`, or else as the one that it names.
+    pub(crate) fn instance(
+        self: &Arc<Self>,
+        node: &Node,
+        chosen: Option<&Span>,
+        settings: &[crate::language::sheet::Setting],
+        errors: Errors,
+    ) -> Result<Instance> {
+        let wanted = chosen.map_or(Wanted::Any, Wanted::Named);
+        Load::new(self.clone(), self.finder()).instance(node, wanted, settings, errors)
     }
 }
 

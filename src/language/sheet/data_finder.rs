@@ -24,7 +24,8 @@ pub(super) struct DataFinder<'a> {
 
 impl<'a> DataFinder<'a> {
     pub(super) fn new(instance: &'a Instance) -> Self {
-        let searches = Cell::new(SEARCHED_BYTES / instance.source().map_or(1, |source| source.text().len().max(1)));
+        let bytes: usize = instance.layers.files.iter().map(|file| file.text().len()).sum();
+        let searches = Cell::new(SEARCHED_BYTES / bytes.max(1));
         Self { instance, places: Places::new(instance), searches }
     }
 
@@ -45,7 +46,7 @@ impl<'a> DataFinder<'a> {
             .filter_map(|(input, path)| Some((self.place(*input, path)?, name(*input))))
             .take(DATA_LABELS)
             .collect();
-        match &self.places.file {
+        match self.places.files.first() {
             Some(file) if labels.is_empty() => error.label(&file.head(), "while evaluating this"),
             _ => labels.iter().fold(error, |error, (span, name)| error.label(span, format!("reads this `{name}`"))),
         }

@@ -74,7 +74,8 @@ impl Sheet {
         for (input, value) in theirs.inputs.values.iter().enumerate() {
             inputs.store(&self.0.layout, input, value.clone(), theirs.inputs.given[input]);
         }
-        ours.texts = theirs.texts.clone();
+        inputs.spent_steps = theirs.inputs.spent_steps;
+        ours.layers = theirs.layers.clone();
         ours
     }
 }

@@ -63,10 +63,6 @@ impl Sheet {
         }
     }
 
-    pub(crate) fn instance_from_node(&self, node: &Node, errors: &mut Errors) -> Option<Instance> {
-        errors.take(self.read_node(node, Errors::default()))
-    }
-
     /// `errors` are those that did not stop the parsing.
     fn read_node(&self, node: &Node, errors: Errors) -> Result<Instance> {
         self.link()?.instance(self, node, errors)

@@ -119,12 +119,6 @@ impl Instance {
         &self.layers.settings
     }
 
-    /// Every file that went into it or into a member: data, parents, rules and tables. Some may come twice.
-    pub(crate) fn all_sources(&self) -> Vec<Source> {
-        let own = self.layers.files.iter().map(Span::source).chain(&self.sheet.identity().sources);
-        own.cloned().chain(self.layers.members.all_sources()).collect()
-    }
-
     /// A note for each input that a setting gives in vain, since an override has taken its place.
     pub(crate) fn notes(&self) -> Vec<String> {
         let program = self.sheet.program();
@@ -143,18 +137,5 @@ impl Instance {
                 .then(|| format!("setting `{name}` changes nothing: the override at {replacement} never reads `base`"))
         };
         (0..program.inputs.all.len()).filter(|&input| self.is_given(input)).filter_map(note).collect()
-    }
-
-    /// The same inputs, in a copy of its sheet that has gained a rule or some rows.
-    pub(super) fn moved_to(&self, sheet: &Sheet) -> Self {
-        if sheet.is(&self.sheet) {
-            return self.clone();
-        }
-        let mut inputs = sheet.0.blank.clone();
-        for (input, value) in self.inputs.values.iter().enumerate() {
-            inputs.store(&sheet.0.layout, input, value.clone(), self.inputs.given[input]);
-        }
-        inputs.spent_steps = self.inputs.spent_steps;
-        Self { sheet: sheet.clone(), inputs: Arc::new(inputs), layers: self.layers.clone() }
     }
 }

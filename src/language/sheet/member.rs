@@ -56,24 +56,17 @@ impl Members {
         self.by_record.get(&address(record)).map(|(_, member)| member)
     }
 
-    /// Every file that went into a member at any level, sorted by name.
-    pub(crate) fn all_sources(&self) -> Vec<Source> {
-        let (mut sources, mut seen, mut waiting) = (Vec::new(), HashSet::new(), vec![self]);
+    /// Each member at any level, once, in the order of their places.
+    pub(super) fn all(&self) -> Vec<&Instance> {
+        let (mut all, mut seen, mut waiting) = (Vec::new(), HashSet::new(), vec![self]);
         while let Some(members) = waiting.pop() {
-            for (_, member) in members.by_record.values() {
-                let Instance { sheet, layers, .. } = &member.instance;
-                if seen.insert(Arc::as_ptr(member).addr()) {
-                    sources.extend(layers.files.iter().map(Span::source));
-                    waiting.push(&layers.members);
-                }
-                if seen.insert(sheet.address()) {
-                    sources.extend(&sheet.identity().sources);
-                }
+            for (_, member) in members.by_record.values().filter(|(_, member)| seen.insert(Arc::as_ptr(member))) {
+                all.push(&member.instance);
+                waiting.push(&member.instance.layers.members);
             }
         }
-        sources.sort_by(|a, b| a.name().cmp(b.name()));
-        sources.dedup_by(|a, b| a.name() == b.name());
-        sources.into_iter().cloned().collect()
+        all.sort_by_key(|member| member.layers.files.first().map(|own| (own.source().name(), own.range().start)));
+        all
     }
 
     /// Takes in one more naming of a member. It is evaluated once, so only the first costs steps.
@@ -213,5 +206,24 @@ impl Instance {
     pub(crate) fn member(&self, record: &Value) -> Option<&Instance> {
         let member = self.layers.members.get(record).or_else(|| self.sheet.identity().members.get(record))?;
         Some(&member.instance)
+    }
+}
+
+impl Sheet {
+    /// Every file that went into it, with those of the members in its constants and of the sheets that it holds.
+    pub(crate) fn every_source(&self) -> Vec<&Source> {
+        let (mut sources, mut seen, mut waiting) = (Vec::new(), HashSet::new(), vec![self]);
+        while let Some(sheet) = waiting.pop() {
+            if !seen.insert(sheet.address()) {
+                continue;
+            }
+            sources.extend(&sheet.identity().sources);
+            waiting.extend(&sheet.identity().held);
+            for member in sheet.identity().members.all() {
+                sources.extend(member.layers.files.iter().map(Span::source));
+                waiting.push(&member.sheet);
+            }
+        }
+        sources
     }
 }

@@ -13,10 +13,10 @@ mod member;
 pub(crate) mod origin;
 mod places;
 mod results;
-mod test_runner;
-mod warns;
 mod saved;
 mod setting;
+mod test_runner;
+mod warns;
 mod worker;
 
 use std::collections::HashMap;
@@ -82,7 +82,7 @@ pub(crate) struct Identity {
     pub(crate) lineage: Vec<String>,
     /// Whether its header is in the built-in rules.
     pub(crate) is_built_in: bool,
-    /// Every rules and data file that it was built from, with those of the sheets and members that it holds.
+    /// Every rules and data file that it was built from, with those of the sheets that it holds.
     pub(crate) sources: Vec<Source>,
     /// Of those, its own rules files.
     pub(crate) rules: Vec<Source>,
@@ -96,6 +96,8 @@ pub(crate) struct Identity {
     pub(crate) held: Vec<Sheet>,
     /// The members in its own tables and constants.
     pub(crate) members: Members,
+    /// The rows that the members of some data have added to it, in order.
+    pub(crate) brought_rows: Vec<NewRows>,
     pub(crate) link: Option<Arc<dyn ProjectLink>>,
 }
 
@@ -195,7 +197,7 @@ impl Sheet {
     }
 
     /// A holder whose tables also have the rows that its members bring.
-    fn with_rows(&self, rows: NewRows) -> Result<Self> {
+    pub(crate) fn with_rows(&self, rows: NewRows) -> Result<Self> {
         if rows.is_empty() {
             return Ok(self.clone());
         }
@@ -203,9 +205,10 @@ impl Sheet {
         if let Some(sheet) = widened.get(&key) {
             return Ok(sheet.clone());
         }
-        let mut program = self.program().clone();
+        let (mut program, mut identity) = (self.program().clone(), self.identity().clone());
+        identity.brought_rows.push(rows.clone());
         program.add_rows(rows);
-        Ok(widened.entry(key).or_insert(Self::new(program, self.identity().clone())?).clone())
+        Ok(widened.entry(key).or_insert(Self::new(program, identity)?).clone())
     }
 
     /// The same for its clones, and for no other sheet that is alive.

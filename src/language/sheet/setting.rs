@@ -176,7 +176,7 @@ impl Instance {
         if sheet.identity().held.is_empty() {
             self.store_at(path, value, written)?;
         } else {
-            let mut changed = self.moved_to(&sheet.with_rows(gathering.rows)?);
+            let mut changed = sheet.with_rows(gathering.rows)?.carry_over(self);
             changed.store_at(path, value, written)?;
             changed.count_members(&gathering.members, written)?;
             *self = changed;

@@ -12,10 +12,15 @@ use crate::language::tape::{StepId, Trace};
 use crate::language::value::{Fault, Value};
 
 impl Instance {
-    /// What the rules' `warn`s say of this data, up to a hundred. One that cannot be worked out is a warning too.
+    /// What the rules' `warn`s say of this data and its members, up to a hundred. One that cannot be worked out is a warning too.
     ///
     /// There are none for data that fails a `require`, which evaluating it reports.
     pub fn warnings(&self) -> Vec<Diagnostic> {
+        let members = self.layers.members.all().into_iter().flat_map(Self::own_warnings);
+        self.own_warnings().into_iter().chain(members).take(REPORTED_ERRORS).collect()
+    }
+
+    fn own_warnings(&self) -> Vec<Diagnostic> {
         if self.sheet.program().warns.is_empty() || self.is_surely_clean() {
             return Vec::new();
         }

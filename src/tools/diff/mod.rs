@@ -8,7 +8,7 @@ mod report;
 mod snapshot;
 mod summary;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
@@ -94,12 +94,24 @@ pub(crate) fn changes(before: &Snapshot, after: &Snapshot) -> Vec<Change> {
     changes
 }
 
+/// As [`changes`], and then the results that only `before` has, as it may when the two are of different files.
+pub(crate) fn changes_both_ways(before: &Snapshot, after: &Snapshot) -> Vec<Change> {
+    let kept: HashSet<&str> = after.named().map(|(name, _)| name).collect();
+    let lost = before.named().filter(|(name, _)| !kept.contains(name));
+    changes(before, after)
+        .into_iter()
+        .chain(lost.map(|(name, value)| Change::new(name, name, [Some(value), None])))
+        .collect()
+}
+
 fn compare(path: &str, output: &str, sides: [Option<Typed<'_>>; 2], changes: &mut Vec<Change>) {
     let mut item = |key: &dyn std::fmt::Display, sides| {
         compare(&(path.to_owned() + &bracketed(&key.to_string())), &format!("{output}[]"), sides, changes);
     };
     match sides.map(|side| side.filter(|side| has_parts(side.ty)).and_then(Typed::contents)) {
-        [Some(Contents::Fields(before)), Some(Contents::Fields(after))] => {
+        [Some(Contents::Fields(before)), Some(Contents::Fields(after))]
+            if before.iter().zip(&after).all(|(a, b)| a.0 == b.0) =>
+        {
             for ((field, before), (_, after)) in before.into_iter().zip(after) {
                 compare(&format!("{path}.{field}"), &format!("{output}.{field}"), [Some(before), Some(after)], changes);
             }

@@ -32,6 +32,10 @@ impl Axis {
         let written = trimmed(&source.span(0..equals.unwrap_or(text.len())));
         let mut axis =
             Self { path: path::to_input(sheet.program(), sheet.name(), &written)?, written, runs: Vec::new() };
+        // A member is tried by its file's name, which is also what its column shows.
+        if sheet.program().types.is_sheet(&axis.path.declared.ty) {
+            axis.path.declared = Type::Text.into();
+        }
         let Some(equals) = equals else {
             axis.runs = axis.every_value(sheet)?;
             return Ok(axis);

@@ -11,11 +11,12 @@ use std::sync::Arc;
 
 pub use report::Report;
 
+use super::diff_files::Baseline;
 use super::runner::InOrder;
 use super::{Host, Options, Overlay, Workspace};
-use crate::language::diagnostic::Result;
+use crate::language::diagnostic::{Errors, Result};
 use crate::language::project::file_system::{Disk, FileSystem, unreadable};
-use crate::tools::diff::{self, Outcome};
+use crate::tools::diff::{self, FileDiff, Outcome};
 use crate::tools::lock::LockReport;
 use crate::tools::odds::OddsReport;
 use crate::tools::roll::Roll;
@@ -107,7 +108,7 @@ impl Workspace {
 
     /// How the value at a path such as `attacks[0].to_hit` came about.
     pub fn explain(&self, file: &str, path: &str) -> Result<Report> {
-        let explained = self.explain_value(file.as_ref(), path, usize::MAX)?;
+        let explained = self.explain_value(Some(file.as_ref()), path, usize::MAX)?;
         Report::new(&explained.text(None), &explained)
     }
 
@@ -132,19 +133,13 @@ impl Workspace {
     /// What the house rules and settings move in some files or folders; with none, in all the data that they apply to.
     /// `show` has expressions to compare in place of the results. It fails if the change makes a file invalid.
     pub fn diff(&self, files: &[&str], show: &[&str]) -> Result<Report> {
-        let (mut summary, mut lines) = (diff::Report::default(), Vec::new());
-        let errors = self.compare_files(&paths(files), &owned(show), &InOrder, |diff| {
-            if let Outcome::Broken(error) = diff.outcome {
-                return Err(error);
-            }
-            for line in diff.lines() {
-                lines.push(to_json(&line)?);
-            }
-            summary.add(diff);
-            Ok(())
-        })?;
-        errors.or(())?;
-        Report::new(&summary.text(diff::USUAL_TOP), &lines)
+        diff_report(|take| self.compare_files(&paths(files), &owned(show), &InOrder, take))
+    }
+
+    /// How a file differs from the `other`; with none, from the file that it extends.
+    pub fn compare(&self, file: &str, other: Option<&str>) -> Result<Report> {
+        let baseline = other.map_or(Baseline::Parent, |other| Baseline::File(other.as_ref()));
+        diff_report(|take| self.compare_with(baseline, &paths(&[file]), &[], &InOrder, take))
     }
 
     /// A row for each file and each combination of `vary`, as in `level=1..=20`, if `filter` is true of it. It fails if a
@@ -162,6 +157,22 @@ impl Workspace {
         text += &aligned.unwrap_or_else(|| Aligned::new(&table.heading)).take_page();
         Report::new(&text, &rows)
     }
+}
+
+fn diff_report(compare: impl FnOnce(&mut dyn FnMut(FileDiff) -> Result<()>) -> Result<Errors>) -> Result<Report> {
+    let (mut summary, mut lines) = (diff::Report::default(), Vec::new());
+    let errors = compare(&mut |diff| {
+        if let Outcome::Broken(error) = diff.outcome {
+            return Err(error);
+        }
+        for line in diff.lines() {
+            lines.push(to_json(&line)?);
+        }
+        summary.add(diff);
+        Ok(())
+    })?;
+    errors.or(())?;
+    Report::new(&summary.text(diff::USUAL_TOP), &lines)
 }
 
 fn paths(files: &[&str]) -> Vec<PathBuf> {
