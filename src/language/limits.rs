@@ -67,7 +67,7 @@ pub(crate) const NAMED_FILE_BYTES: usize = 16 << 20;
 pub(crate) const DATA_SHEETS: usize = 100;
 pub(crate) const DATA_SHEET_BYTES: usize = 32 << 20;
 
-/// The size of a fraction's numerator, and of its denominator.
+/// The size of a fraction's numerator, and of its denominator; and of the ways that odds count.
 pub(crate) const NUM_BITS: usize = 4096;
 
 /// The work of one evaluation.
@@ -79,11 +79,14 @@ pub(crate) const EVALUATION_BYTES: u64 = 64 << 20;
 /// The dice in one roll.
 pub(crate) const ROLLED_DICE: u64 = 1_000_000;
 
-/// The dice whose odds are worked out.
-pub(crate) const ODDS_DICE: u64 = 1000;
+/// The outcomes of one value of odds.
+pub(crate) const ODDS_OUTCOMES: u64 = 100_000;
 
-/// The totals that those dice can have.
-pub(crate) const ODDS_OUTCOMES: u64 = 10_000;
+/// Arithmetic on odds is much quicker than a formula's steps: this many multiplications of words count as one.
+pub(crate) const ODDS_WORK_PER_STEP: u64 = 128;
+
+/// What one evaluation may allocate if all of it goes to odds.
+pub(crate) const ODDS_BYTES: u64 = 256 << 20;
 
 /// The rows of one `rulec table`.
 pub(crate) const TABLE_ROWS: usize = 10_000_000;

@@ -79,7 +79,7 @@ fn every_path_agrees_with_the_oracle() {
     assert!(optimised * 100 > answered * 97, "the optimised tape gives up too often");
     assert!(in_lanes * 100 > answered * 90, "batches leave their lanes too often");
     let codes = "overflow division_by_zero not_real missing_key repeated_key missing_item empty_list bad_argument bad_dice \
-                 out_of_domain requirement failed limit";
+                 no_outcome out_of_domain requirement failed limit";
     assert_eq!(errors.keys().copied().collect::<BTreeSet<_>>(), codes.split(' ').collect());
     // Rare pairs, such as a call that gives a record, need more programs than a quick run writes.
     let is_thorough = count >= 10_000;
@@ -105,7 +105,7 @@ fn every_form() -> impl Iterator<Item = (&'static str, &'static str)> {
         ("pattern literal", "none Bool Text"),
         ("or,and,not,==,!=,<,<=,>,>=,in,in a range,..=,hole,case,qualified,payload,record,every case", "any"),
         ("pattern |,pattern name,pattern case,pattern payload,default,from,override", "any"),
-        ("fold,as,record update,map update,for an optional", "any"),
+        ("fold,as,record update,map update,for an optional,notation", "any"),
     ];
     let pairs = |(forms, kinds): (&'static str, &'static str)| {
         forms.split(',').flat_map(move |form| kinds.split(' ').map(move |kind| (form, kind)))

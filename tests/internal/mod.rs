@@ -7,6 +7,7 @@ mod generated;
 mod generator;
 mod library;
 mod neighbours;
+mod odds;
 mod oracle;
 mod shipped;
 mod shrink;

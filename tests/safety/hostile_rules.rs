@@ -42,8 +42,8 @@ fn deep_formulas() {
 fn huge_numbers() {
     let pack = Pack::new("");
     pack.run("rulec calc '9 ^ 9 ^ 9'").refuses("no finite value");
-    pack.run("rulec calc '9 ^ floor(9 ^ 9)'").refuses("4,096 bits");
-    pack.run("rulec calc '(1/9) ^ -9223372036854775807'").refuses("4,096 bits");
+    pack.run("rulec calc '9 ^ floor(9 ^ 9)'").refuses("16,384 bits");
+    pack.run("rulec calc '(1/9) ^ -9223372036854775807'").refuses("16,384 bits");
     pack.run("rulec calc '(-1) ^ 9223372036854775807'").gives(-1);
     pack.run("rulec calc 'count(-9223372036854775807..=9223372036854775807)'").refuses("64 MiB");
     Pack::new(&format!("let x = {}.0", "9".repeat(MANY))).x().refuses("bits");
@@ -58,7 +58,7 @@ fn values_that_double_sixty_times() {
         ("[1]", "a# + a#", "64 MiB"),
         ("1", "[a#, a#]", "64 MiB"),
         ("1", "{1: a#, 2: a#}", "64 MiB"),
-        ("3/2", "a# * a#", "4,096 bits"),
+        ("3/2", "a# * a#", "16,384 bits"),
     ] {
         let pack =
             Pack::new(&format!("let a0 = {first} {} output x = a60", numbered(60, &format!("let a@ = {step}\n"))));

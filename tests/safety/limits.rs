@@ -142,13 +142,13 @@ fn the_values_of_a_data_file() {
 
 #[test]
 fn a_fraction() {
-    // 2 ^ 4095 has 4,096 bits.
+    // 2 ^ 16383 has 16,384 bits.
     let x = |formula: &str, bits: usize| Pack::new(&format!("let big = 2 ^ {} let x = {formula} > 0", bits - 2)).x();
-    limit(4096, true, "4,096 bits", |bits| x("big * 2", bits));
-    limit(4096, true, "4,096 bits", |bits| x("1 / big / 2", bits));
-    limit(4096, true, "4,096 bits", |bits| Pack::new(&format!("let x = 2 ^ {} > 0", bits - 1)).x());
-    // 10 ^ 1233 has 4,096 bits too.
-    limit(1233, true, "bits", |zeros| Pack::new("input n: Num let x = n > 0").data(&format!("n: 1e{zeros}")).x());
+    limit(16_384, true, "16,384 bits", |bits| x("big * 2", bits));
+    limit(16_384, true, "16,384 bits", |bits| x("1 / big / 2", bits));
+    limit(16_384, true, "16,384 bits", |bits| Pack::new(&format!("let x = 2 ^ {} > 0", bits - 1)).x());
+    // 10 ^ 4932 has 16,384 bits too.
+    limit(4932, true, "bits", |zeros| Pack::new("input n: Num let x = n > 0").data(&format!("n: 1e{zeros}")).x());
 }
 
 #[test]

@@ -19,12 +19,15 @@ fn widening(from: &Type, to: &Type) -> Option<Widening> {
         (Type::Never | Type::Unknown, _) | (_, Type::Unknown) => Some(Widening::Retype),
         (Type::Int, Type::Num | Type::Real | Type::Dice) | (Type::Num, Type::Real) => Some(Widening::Convert),
         (_, Type::Optional(to)) => widening(from.present(), to),
+        (Type::Odds(from), Type::Odds(to)) => widening(from, to),
+        // Dice are rolled, and any other value is certain.
+        (_, Type::Odds(to)) => widening(from.outcome().unwrap_or(from), to).and(Some(Widening::Convert)),
         (Type::List(from), Type::List(to)) => widening(from, to),
         // Converting members or keys could reorder or merge them.
         (Type::Set(from), Type::Set(to)) => unchanged(from, to),
         (Type::Map(from_key, from), Type::Map(to_key, to)) => unchanged(from_key, to_key).and(widening(from, to)),
         (Type::Int | Type::Num | Type::Real | Type::Bool | Type::Text | Type::Dice | Type::Named(_), _)
-        | (Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Optional(_), _) => {
+        | (Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Odds(_) | Type::Optional(_), _) => {
             (from == to).then_some(Widening::Retype)
         }
     }
@@ -39,6 +42,9 @@ pub(super) fn join(a: &Type, b: &Type) -> Option<Type> {
     match (a, b) {
         (Type::Unknown, _) | (_, Type::Unknown) => Some(Type::Unknown),
         (Type::Optional(_), _) | (_, Type::Optional(_)) => join(a.present(), b.present()).map(Type::optional),
+        (Type::Odds(_), _) | (_, Type::Odds(_)) => {
+            join(a.outcome().unwrap_or(a), b.outcome().unwrap_or(b)).map(Type::odds)
+        }
         (Type::List(a), Type::List(b)) => join(a, b).map(Type::list),
         (Type::Map(key_a, value_a), Type::Map(key_b, value_b)) => {
             let common = Type::Map(join(key_a, key_b)?.into(), join(value_a, value_b)?.into());
@@ -128,8 +134,16 @@ impl Checker<'_> {
             (Type::Num | Type::Real, Type::Int | Type::Dice) => {
                 rewrite(error, "nothing rounds by itself: use `ceil` or `round`, or write", "floor(", ")")
             }
-            (Type::Dice, Type::Int) => rewrite(error, "rules never roll; for the average, write", "floor(avg(", "))"),
-            (Type::Dice, Type::Num | Type::Real) => {
+            (Type::Odds(outcome), Type::Num | Type::Real) if **outcome == Type::Bool => {
+                rewrite(error, "for the chance that it is true, write", "chance(", ")")
+            }
+            (Type::Odds(_), Type::Dice) => {
+                error.help("`Dice` are plain sums; to allow these too, declare it as `Odds<Int>`")
+            }
+            (Type::Dice | Type::Odds(_), Type::Int) => {
+                rewrite(error, "rules never roll; for the average, write", "floor(avg(", "))")
+            }
+            (Type::Dice | Type::Odds(_), Type::Num | Type::Real) => {
                 rewrite(error, "rules never roll; for the average, write", "avg(", ")")
             }
             (Type::Optional(inner), to) if fits(inner, to) => error.help(MAY_BE_NONE),

@@ -173,12 +173,12 @@ impl Checker<'_> {
             Type::List(_) => collection,
             Type::Set(item) => self.wrap(Op::Retype, collection, Type::List(item)),
             Type::Map(key, _) => self.wrap(Op::Collection(CollectionOp::Keys), collection, Type::List(key)),
+            Type::Dice | Type::Odds(_) => self.refuse(collection, "a list, a set or a map", "only `odds(... for ...)` and `chance(... for ...)` go through a roll; `chances(...)` makes a map of one"),
             Type::Int => self.refuse(collection, "a list, a set or a map", "to count up to a number, write `1..=n`"),
             Type::Num
             | Type::Real
             | Type::Bool
             | Type::Text
-            | Type::Dice
             | Type::Named(_)
             | Type::Optional(_)
             | Type::Never
@@ -218,6 +218,7 @@ impl Checker<'_> {
             | Type::Dice
             | Type::Named(_)
             | Type::Set(_)
+            | Type::Odds(_)
             | Type::Optional(_)
             | Type::Never
             | Type::Unknown) => {

@@ -8,8 +8,9 @@ use super::{Binding, Checker, ExprId, ExprKind, LocalId, Program, Role, Target, 
 use crate::language::diagnostic::{Code, Diagnostic, wording};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{self, ExprKind as Syntax};
+use crate::language::value::odds::Notation;
 use crate::language::value::ops::Op;
-use crate::language::value::{Dice, Type, Value};
+use crate::language::value::{Type, Value};
 
 impl Checker<'_> {
     pub(super) fn infer(&mut self, expr: &ast::Expr, hint: Option<&Type>) -> ExprId {
@@ -17,6 +18,7 @@ impl Checker<'_> {
         match &expr.kind {
             _ if self.gives_up(1, span) => self.unknown(span),
             Syntax::Literal(value) => self.constant(value.clone(), literal_type(value), span),
+            Syntax::Notation => self.notation(span),
             Syntax::Text(parts) => self.text(parts, span),
             Syntax::Name => self.name(span, hint),
             Syntax::Capitalised => self.case(None, span, None, hint, span),
@@ -108,7 +110,7 @@ impl Checker<'_> {
                 _ if called => error.help("declare it with `fn`").suggest(name, rules.chain(library::names())),
                 "base" => error.help("`base` is the inherited value, and only an `override` has one"),
                 "null" | "nil" | "undefined" => error.help("write `none`").fix(name, "none"),
-                _ if Dice::parse(text).is_some() => {
+                _ if Notation::parse(text).is_ok() => {
                     error.help(format!("dice need a count: write `1{text}`")).fix(name, format!("1{text}"))
                 }
                 _ if library::names().any(|function| function == text) => {
@@ -186,8 +188,8 @@ pub(super) fn literal_type(value: &Value) -> Type {
         Value::Text(_) => Type::Text,
         Value::Dice(_) => Type::Dice,
         Value::Real(_) => Type::Real,
-        // No literal is a case or a collection.
-        Value::None | Value::Case(_) | Value::Items(_) => Type::Never.optional(),
+        // No literal is odds, a case or a collection.
+        Value::None | Value::Odds(_) | Value::Case(_) | Value::Items(_) => Type::Never.optional(),
     }
 }
 

@@ -12,6 +12,7 @@ pub(super) fn advice(name: &str) -> Option<String> {
         "mround" => "round",
         "average" | "mean" => "avg",
         "log" => "ln",
+        "probability" | "prob" => "chance",
         "sorted" => "sort",
         "reversed" | "rev" => "reverse",
         "tolowercase" | "to_lowercase" | "lowercase" => "lower",
@@ -43,6 +44,7 @@ pub(super) fn advice(name: &str) -> Option<String> {
         "roll" | "random" | "rand" | "randint" | "randbetween" => {
             "rules never roll: give dice such as `1d20` as a value, and roll them with `rulec roll`"
         }
+        "advantage" | "adv" | "disadvantage" => "advantage is `2d20kh1`, and disadvantage `2d20kl1`",
         _ => return None,
     };
     Some(help.to_owned())

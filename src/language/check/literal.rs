@@ -4,7 +4,7 @@ use super::{Checker, ExprId, ExprKind};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::limits::{STEPS, grouped};
 use crate::language::syntax::ast;
-use crate::language::value::ops::{self, CollectionOp, NumberOp, Op};
+use crate::language::value::ops::{self, CollectionOp, NumberOp, OddsOp, Op};
 use crate::language::value::{Declared, Value};
 
 impl Checker<'_> {
@@ -64,6 +64,7 @@ fn spells_a_literal(op: &Op) -> bool {
             | Op::Retype
             | Op::Widen(_)
             | Op::Check(_)
+            | Op::Odds(OddsOp::Written(_) | OddsOp::Add | OddsOp::Sub | OddsOp::Neg)
             | Op::Collection(CollectionOp::ToSet | CollectionOp::ToMap)
     ) || matches!(op, Op::Number(NumberOp::Neg | NumberOp::Div | NumberOp::Add | NumberOp::Sub))
 }

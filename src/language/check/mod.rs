@@ -30,6 +30,7 @@ mod program;
 mod ranges;
 mod reads;
 mod records;
+mod rolls;
 mod rules;
 mod signatures;
 mod translate;

@@ -5,7 +5,7 @@ use super::{Checker, ExprId};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{self, Operator};
-use crate::language::value::ops::{CollectionOp, Comparison, NumberOp, Op};
+use crate::language::value::ops::{CollectionOp, Comparison, NumberOp, OddsOp, Op};
 use crate::language::value::{Kind, Type, Value};
 
 impl Checker<'_> {
@@ -65,6 +65,9 @@ impl Checker<'_> {
             (NumberOp::Div, Some(Type::Int)) => (Op::Number(op), Type::Num),
             (_, Some(ty)) if ty.is_number() => (Op::Number(op), ty),
             (NumberOp::Add | NumberOp::Sub, Some(Type::Dice)) => (Op::Number(op), Type::Dice),
+            (NumberOp::Add | NumberOp::Sub, Some(Type::Odds(outcome))) if matches!(*outcome, Type::Int | Type::Num) => {
+                (Op::Odds(if op == NumberOp::Add { OddsOp::Add } else { OddsOp::Sub }), Type::Odds(outcome))
+            }
             (NumberOp::Add, Some(Type::Text)) => (Op::Text, Type::Text),
             (NumberOp::Add, Some(ty @ Type::List(_))) => (Op::Collection(CollectionOp::Concat), ty),
             _ => return self.misapplied(at, operands, span),
@@ -79,6 +82,10 @@ impl Checker<'_> {
         if ty == Type::Never {
             return operand;
         }
+        if matches!(ty, Type::Odds(_)) {
+            let odds = self.numeric_odds(operand);
+            return self.apply(Op::Odds(OddsOp::Neg), [odds], self.ty(odds), span);
+        }
         if !ty.is_number() && ty != Type::Dice {
             return self.refuse(operand, "a number or dice after `-`", "the opposite of a truth is `not x`");
         }
@@ -91,7 +98,9 @@ impl Checker<'_> {
             ty.is_number()
                 || self.program.types.named(ty).is_some_and(|named| named.kind == Kind::Enum && named.is_plain())
         };
-        let tests_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        let tests_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+            && !is_roll_and_outcome(&self.ty(left), &self.ty(right))
+            && !is_roll_and_outcome(&self.ty(right), &self.ty(left));
         let Some(ty) = join(&self.ty(left), &self.ty(right)).filter(|ty| tests_equality || has_order(ty)) else {
             self.misapplied(at, operands, span);
             return self.constant(Value::None, Type::Bool, span);
@@ -110,11 +119,9 @@ impl Checker<'_> {
         let help = match at.text() {
             _ if either(|ty| matches!(ty, Type::Optional(_))) && join(&types[0], &types[1]).is_some() => MAY_BE_NONE,
             "+" if either(|ty| *ty == Type::Text) => "to put a value in text, write it in braces: `\"speed {speed}\"`",
-            "+" | "-" if either(|ty| *ty == Type::Dice) => "dice take whole numbers: round the other side with `floor`",
-            "*" if either(|ty| *ty == Type::Dice) => {
-                "for more dice, write `dice(count, faces)`; for their average, `avg(...)`"
+            _ if either(|ty| matches!(ty, Type::Odds(_))) => {
+                "turn each outcome into a number first, with `odds(... for outcome in ...)`"
             }
-            _ if either(|ty| *ty == Type::Dice) => "rules never roll: use `avg`, `lowest` or `highest` of the dice",
             "+" if either(|ty| matches!(ty, Type::List(_))) => {
                 "`+` joins two lists of one type; put a single item in `[]`"
             }
@@ -134,12 +141,23 @@ impl Checker<'_> {
         let error = error
             .label(&self.program[operands[0]].span, format!("`{a}`"))
             .label(&self.program[operands[1]].span, format!("`{b}`"));
+        let [first, second] = [&types[0], &types[1]].map(|ty| ty.outcome().unwrap_or(ty));
+        let compares = matches!(at.text(), "==" | "!=" | "<" | "<=" | ">" | ">=");
+        let suits_outcomes = join(first, second).is_some_and(|ty| compares || ty.is_number());
+        if suits_outcomes && either(|ty| ty.outcome().is_some()) {
+            let error = self.advise_naming_rolls(error, if compares { "chance" } else { "odds" }, &operands, span);
+            let more_dice = format!(
+                "for more dice, write `dice(count, faces)` or `repeat(count, roll)`\n{}",
+                error.advice().unwrap_or_default()
+            );
+            return self.reject(if at.text() == "*" { error.help(more_dice) } else { error }, span);
+        }
         self.reject(error.help(help), span)
     }
 
     fn membership(&mut self, left: &ast::Expr, right: &ast::Expr, span: &Span) -> ExprId {
         if let ast::ExprKind::Binary { operator: Operator::Range, operands, .. } = &right.ungrouped().kind {
-            let operands = self.numbers([left, &operands[0], &operands[1]]).0;
+            let operands = self.numbers([left, &operands[0], &operands[1]], "chance", span).0;
             return self.apply(Op::Within, operands, Type::Bool, span);
         }
         let (member, collection) = if self.waits(left) || (needs_hint(left) && !needs_hint(right)) {
@@ -147,7 +165,10 @@ impl Checker<'_> {
             (self.infer(left, member_type(&self.ty(collection))), collection)
         } else {
             let member = self.infer(left, None);
-            (member, self.infer(right, Some(&self.ty(member).list())))
+            // Odds are no hint, or the numbers of `odds in [1, 2]` would become odds too.
+            let hint =
+                if let Type::Odds(outcome) = self.ty(member) { Type::List(outcome) } else { self.ty(member).list() };
+            (member, self.infer(right, Some(&hint)))
         };
         self.warn_of_fraction_in_range(member, collection);
         self.contains(member, collection, span)
@@ -159,6 +180,10 @@ impl Checker<'_> {
             self.refuse(collection, "a list, a set, a map or a range after `in`", "to compare two values, use `==`");
             return self.constant(Value::None, Type::Bool, span);
         };
+        if is_roll_and_outcome(&self.ty(member), wanted) {
+            let error = self.unsuitable(member, &format!("`{}`", self.show(wanted)));
+            return self.reject(self.advise_naming_rolls(error, "chance", &[member], span), span);
+        }
         let (op, collection, wanted) = match (&ty, join(&self.ty(member), wanted)) {
             (Type::Set(_), _) if fits(&self.ty(member), wanted) => (CollectionOp::InSet, collection, wanted.clone()),
             (Type::Map(..), _) if fits(&self.ty(member), wanted) => (CollectionOp::InMap, collection, wanted.clone()),
@@ -171,9 +196,16 @@ impl Checker<'_> {
         self.apply(Op::Collection(op), [member, collection], Type::Bool, span)
     }
 
-    /// Infers numbers, and widens them to one type.
-    pub(super) fn numbers<'e>(&mut self, exprs: impl IntoIterator<Item = &'e ast::Expr>) -> (Vec<ExprId>, Type) {
+    /// Infers the numbers of the formula at `whole`, and widens them to one type. If any is a roll, the advice is to put the
+    /// formula in `function`.
+    pub(super) fn numbers<'e>(
+        &mut self,
+        exprs: impl IntoIterator<Item = &'e ast::Expr>,
+        function: &str,
+        whole: &Span,
+    ) -> (Vec<ExprId>, Type) {
         let operands = exprs.into_iter().map(|expr| self.infer(expr, None)).collect();
+        let operands = self.refuse_rolls(operands, function, whole);
         self.as_numbers(operands)
     }
 
@@ -186,10 +218,9 @@ impl Checker<'_> {
     fn as_number(&mut self, number: ExprId) -> ExprId {
         match self.ty(number) {
             Type::Int | Type::Num | Type::Real | Type::Never => number,
-            Type::Dice => {
-                self.refuse(number, "a number", "rules never roll: use `avg`, `lowest` or `highest` of the dice")
-            }
-            Type::Bool
+            Type::Dice
+            | Type::Odds(_)
+            | Type::Bool
             | Type::Text
             | Type::Named(_)
             | Type::List(_)
@@ -199,6 +230,13 @@ impl Checker<'_> {
             | Type::Unknown => self.refuse(number, "a number", "give an `Int`, a `Num` or a `Real`"),
         }
     }
+}
+
+/// Whether odds are set beside a single value. That would ask if they are certain to be it, which no one means.
+fn is_roll_and_outcome(roll: &Type, other: &Type) -> bool {
+    matches!(roll.present(), Type::Odds(_))
+        && other.present().outcome().is_none()
+        && !matches!(other.present(), Type::Never | Type::Unknown)
 }
 
 /// What `in` looks for: a collection's items, or a map's keys.
@@ -212,6 +250,7 @@ fn member_type(collection: &Type) -> Option<&Type> {
         | Type::Text
         | Type::Dice
         | Type::Named(_)
+        | Type::Odds(_)
         | Type::Optional(_)
         | Type::Never
         | Type::Unknown => None,

@@ -29,6 +29,7 @@ impl Checker<'_> {
             | Type::List(_)
             | Type::Set(_)
             | Type::Map(..)
+            | Type::Odds(_)
             | Type::Optional(_)
             | Type::Never => {
                 let error = Diagnostic::new(Code::NotARecord, format!("`{}` is not a record", name.text()))
@@ -144,6 +145,7 @@ impl Checker<'_> {
             | Type::List(_)
             | Type::Set(_)
             | Type::Map(..)
+            | Type::Odds(_)
             | Type::Optional(_)
             | Type::Never
             | Type::Unknown => {

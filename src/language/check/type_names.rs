@@ -12,7 +12,7 @@ use crate::language::value::{Declared, Domain, Type};
 /// The built-in types whose names a sheet may not take. Never add to them: any later one gives way to a sheet's own.
 pub(super) const RESERVED: [&str; 9] = ["Int", "Num", "Real", "Bool", "Text", "Dice", "List", "Set", "Map"];
 
-pub(crate) const BUILT_IN: [&str; 9] = ["Int", "Num", "Real", "Bool", "Text", "Dice", "List", "Set", "Map"];
+pub(crate) const BUILT_IN: [&str; 10] = ["Int", "Num", "Real", "Bool", "Text", "Dice", "List", "Set", "Map", "Odds"];
 
 impl Checker<'_> {
     pub(super) fn declared(&mut self, written: &TypeName) -> Declared {
@@ -47,7 +47,8 @@ impl Checker<'_> {
             ("List", [item]) => item.ty.clone().list(),
             ("Set", [item]) => Type::Set(item.ty.clone().into()),
             ("Map", [key, value]) => self.map_type(key.ty.clone(), value.ty.clone(), &written.arguments[0].span),
-            ("List" | "Set", _) => return self.wrong_type_arguments(written, 1, "<Int>"),
+            ("Odds", [outcome]) => self.odds_type(outcome.ty.clone(), &written.arguments[0].span),
+            ("List" | "Set" | "Odds", _) => return self.wrong_type_arguments(written, 1, "<Int>"),
             ("Map", _) => return self.wrong_type_arguments(written, 2, "<Text, Int>"),
             _ => match self.simple_type(&written.name) {
                 ty if arguments.is_empty() || ty == Type::Unknown => return ty.into(),
@@ -103,13 +104,21 @@ impl Checker<'_> {
 
     /// Keys are single values, so that every map has a JSON form.
     pub(super) fn map_type(&mut self, key: Type, value: Type, key_span: &Span) -> Type {
-        if key.item().is_some() || matches!(key, Type::Optional(_) | Type::Real) {
+        if key.item().is_some() || matches!(key, Type::Optional(_) | Type::Real | Type::Odds(_)) {
             let error = Diagnostic::new(Code::BadKey, format!("`{}` cannot be the key of a map", self.show(&key)))
                 .label(key_span, "the key");
             self.errors.push(error.help("key a map by a case, an exact number or text"));
             return Type::Unknown;
         }
         Type::Map(key.into(), value.into())
+    }
+
+    /// Odds are flat: an outcome that is itself a roll has been rolled.
+    fn odds_type(&mut self, outcome: Type, span: &Span) -> Type {
+        let Some(rolled) = outcome.present().outcome() else { return outcome.odds() };
+        let error = Diagnostic::new(Code::TypeMismatch, format!("`{}` cannot be an outcome", self.show(&outcome)));
+        self.errors.push(error.label(span, "a roll").help(format!("write `Odds<{}>`", self.show(rolled))));
+        Type::Unknown
     }
 
     /// In data, `None` must mean one thing.

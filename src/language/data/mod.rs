@@ -5,6 +5,7 @@ mod feeds;
 mod layers;
 mod locate;
 mod merge;
+mod odds;
 pub(crate) mod path;
 mod read;
 pub(crate) mod ron;

@@ -6,7 +6,7 @@ use crate::language::diagnostic::{Code, Diagnostic, Errors, Result, wording};
 use crate::language::limits::{DATA_VALUES, grouped};
 use crate::language::source::{Source, Span};
 use crate::language::value::mistakes::{repeated, unknown_field};
-use crate::language::value::{Declared, Domain, Field, Fields, Kind, Named, Type, TypeId, Types, Value};
+use crate::language::value::{Budget, Declared, Domain, Field, Fields, Kind, Named, Type, TypeId, Types, Value};
 
 pub(crate) struct Reader<'a> {
     pub(crate) types: &'a Types,
@@ -34,11 +34,15 @@ pub(super) struct FieldRules<'a> {
 
 /// How much more the values may grow, until they have outgrown it. A short file can stand for huge ones, by way of defaults.
 #[derive(Clone, Copy)]
-pub(crate) struct Room(Option<u64>);
+pub(crate) struct Room {
+    values: Option<u64>,
+    /// For working out odds.
+    pub(super) odds: Budget,
+}
 
 impl Default for Room {
     fn default() -> Self {
-        Self(Some(DATA_VALUES))
+        Self { values: Some(DATA_VALUES), odds: Budget::FULL }
     }
 }
 
@@ -93,7 +97,9 @@ impl<'a> Reader<'a> {
                 self.record(node, &self.types[*id]).map(Value::list)
             }
             (Type::Named(id), _) => self.case(node, &self.types[*id], ty),
-            _ => {
+            (Type::Odds(outcome), _) => self.odds(node, outcome, domain),
+            (Type::Int | Type::Num | Type::Real | Type::Bool | Type::Text | Type::Dice, _)
+            | (Type::List(_) | Type::Set(_) | Type::Never, _) => {
                 let Some(value) = self.errors.take(scalar::read(node, ty))? else { return self.mismatch(node, ty) };
                 self.grow(value.size() - 1, node)?;
                 self.within(value, node, domain)
@@ -114,11 +120,11 @@ impl<'a> Reader<'a> {
         None
     }
 
-    /// JSON's keys are strings, so a record or a case with a payload comes spelt out in one.
+    /// JSON's keys are strings, so a list, a record or a case with a payload comes spelt out in one.
     fn key(&mut self, node: &Node, ty: &Type, domain: &Domain) -> Option<Value> {
         if let Shape::Text(text) = &node.shape
-            && text.ends_with(')')
-            && self.types.named(ty).is_some_and(|named| !named.is_plain())
+            && text.ends_with([')', ']'])
+            && (ty.item().is_some() || self.types.named(ty).is_some_and(|named| !named.is_plain()))
             && let Ok(spelt) = ron::parse_setting(&Source::made_up("key", &**text).whole())
         {
             return self.value(&spelt, ty, domain);
@@ -281,9 +287,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn grow(&mut self, size: u64, node: &Node) -> Option<()> {
-        self.room.0 = self.room.0?.checked_sub(size);
-        if self.room.0.is_some() {
+    pub(super) fn grow(&mut self, size: u64, node: &Node) -> Option<()> {
+        self.room.values = self.room.values?.checked_sub(size);
+        if self.room.values.is_some() {
             return Some(());
         }
         let error = Diagnostic::new(

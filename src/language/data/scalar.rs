@@ -28,7 +28,7 @@ pub(super) fn read(node: &Node, ty: &Type) -> Result<Option<Value>, Diagnostic> 
             _ => None,
         },
         (Type::Text | Type::Named(_) | Type::List(_) | Type::Set(_) | Type::Map(..), _)
-        | (Type::Optional(_) | Type::Never | Type::Unknown, _) => None,
+        | (Type::Odds(_) | Type::Optional(_) | Type::Never | Type::Unknown, _) => None,
     })
 }
 
@@ -51,6 +51,7 @@ pub(super) fn mismatch(types: &Types, node: &Node, ty: &Type) -> Diagnostic {
             (format!("a list, `{}`", types.show(ty)), "write a list in square brackets: `[a, b]`".to_owned())
         }
         Type::Map(..) => (format!("a map, `{}`", types.show(ty)), "write a map in braces: `{key: value}`".to_owned()),
+        Type::Odds(_) => ("odds".to_owned(), "write them as `\"4d6kh3\"` or `{1: 3, 2: 1}`".to_owned()),
         Type::Named(_) | Type::Optional(_) | Type::Never | Type::Unknown => (
             format!("a case of `{}`", types.show(ty)),
             format!("choose from {}", wording::list(types.named(ty).iter().flat_map(|named| named.case_names()), "or")),

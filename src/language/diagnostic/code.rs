@@ -92,6 +92,7 @@ codes! {
     RepeatedKey = "repeated_key",
     MissingItem = "missing_item",
     EmptyList = "empty_list",
+    NoOutcome = "no_outcome",
     BadArgument = "bad_argument",
     BadDice = "bad_dice",
     Limit = "limit",

@@ -16,7 +16,7 @@ pub(crate) use error::Errors;
 pub use error::{Error, Result};
 use excerpt::Excerpts;
 
-use crate::language::limits::{NESTING, NUM_BITS};
+use crate::language::limits::{NESTING, NUM_BITS, grouped};
 use crate::language::source::Span;
 
 /// No suggestion is looked for among more.
@@ -185,7 +185,7 @@ pub(crate) fn too_deep(span: &Span) -> Diagnostic {
 }
 
 pub(crate) fn too_many_digits(span: &Span) -> Diagnostic {
-    Diagnostic::new(Code::Limit, format!("this number is past the limit of {NUM_BITS} bits"))
+    Diagnostic::new(Code::Limit, format!("this number is past the limit of {} bits", grouped(NUM_BITS)))
         .label(span, "too many digits")
         .help("use a shorter number")
 }

@@ -10,8 +10,8 @@ use crate::language::diagnostic::{Code, Diagnostic, Errors, Result, wording};
 use crate::language::limits::{self, grouped};
 use crate::language::source::Span;
 use crate::language::tape::{Failure, StepId, Trace};
-use crate::language::value::ops::Op;
-use crate::language::value::{Fault, Type, Typed};
+use crate::language::value::ops::{OddsOp, Op};
+use crate::language::value::{Fault, Type, Typed, mistakes};
 
 pub(super) fn report(instance: &Instance, trace: &Trace, failures: &[Failure]) -> Result<()> {
     if failures.is_empty() {
@@ -45,8 +45,12 @@ struct Scene<'a> {
 
 impl Scene<'_> {
     fn diagnostic(&self) -> Diagnostic {
-        let (code, message, help) = self.words();
-        let error = Diagnostic::new(code, message).help(help);
+        let error = if self.is_about_odds() {
+            mistakes::bad_odds(&self.failure.fault)
+        } else {
+            let (code, message, help) = self.words();
+            Diagnostic::new(code, message).help(help)
+        };
         // Where the rules are right to refuse, the data is the place to look first.
         let blames_data = matches!(self.failure.fault, Fault::Failed(_) | Fault::MissingKey | Fault::OutOfDomain);
         if blames_data {
@@ -54,6 +58,20 @@ impl Scene<'_> {
         } else {
             self.label_data(self.label_formula(error))
         }
+    }
+
+    fn is_about_odds(&self) -> bool {
+        let gives_odds = self.failure.open.last().is_some_and(|&step| matches!(self.expr(step).ty, Type::Odds(_)));
+        let fault = &self.failure.fault;
+        matches!(fault, Fault::NoOutcome | Fault::TooManyOutcomes | Fault::TooManyWays | Fault::OddsTooLarge)
+            || (gives_odds && *fault == Fault::Overflow)
+    }
+
+    fn is_inside_odds(&self) -> bool {
+        self.failure
+            .open
+            .iter()
+            .any(|&step| matches!(self.expr(step).kind, ExprKind::Apply(Op::Odds(OddsOp::Mix { .. }), _)))
     }
 
     fn words(&self) -> (Code, String, String) {
@@ -136,6 +154,15 @@ impl Scene<'_> {
                 format!("this number is past the limit of {} bits", grouped(limits::NUM_BITS)),
                 "round it on the way, or use a smaller power",
             ),
+            Fault::TooManySteps | Fault::TooMuchMemory if self.is_inside_odds() => say(
+                Code::Limit,
+                format!(
+                    "these odds go through too many outcomes for the limits of {} steps and {} MiB",
+                    grouped(limits::STEPS),
+                    limits::EVALUATION_BYTES >> 20
+                ),
+                "each `for` multiplies the outcomes: add rolls with `+` or `repeat` first, and name only their sum",
+            ),
             Fault::TooManySteps => say(
                 Code::Limit,
                 format!("this evaluation is past the limit of {} steps", grouped(limits::STEPS)),
@@ -146,7 +173,13 @@ impl Scene<'_> {
                 format!("this evaluation is past the limit of {} MiB", limits::EVALUATION_BYTES >> 20),
                 "build smaller lists and texts",
             ),
-            Fault::Consequence | Fault::GaveUp | Fault::IllTyped => say(
+            Fault::NoOutcome
+            | Fault::TooManyOutcomes
+            | Fault::TooManyWays
+            | Fault::OddsTooLarge
+            | Fault::Consequence
+            | Fault::GaveUp
+            | Fault::IllTyped => say(
                 Code::Internal,
                 "this could not be evaluated, which is a fault in rulec".to_owned(),
                 "please report it, with these files",
@@ -216,6 +249,7 @@ impl Scene<'_> {
             Fault::Failed(_) => "refused here".to_owned(),
             Fault::MissingKey => "looked up here".to_owned(),
             Fault::TooManySteps | Fault::TooMuchMemory => "the limit is reached here".to_owned(),
+            _ if self.is_about_odds() => "these odds".to_owned(),
             _ => match &operands[..] {
                 [] => "here".to_owned(),
                 [a, b, c] => format!("with {a}, {b} and {c}"),

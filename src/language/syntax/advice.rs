@@ -186,10 +186,8 @@ impl Stop<'_> {
             (_, word) if after_value && is_die(word) => DICE,
             (_, word) if kind == Some(Kind::Number) && self.wants_value() => {
                 let letters = word.to_lowercase().replace(|c: char| c.is_ascii_digit(), "");
-                if ["dk", "dkh", "dkl", "dd", "ddh", "ddl"].contains(&&*letters) {
-                    "keeping the highest or the lowest dice of a roll is not supported: dice are only added and subtracted"
-                } else if letters.starts_with('d') {
-                    "dice are a count and faces, as in `2d6` or `1d100`, with nothing after them"
+                if letters.starts_with('d') {
+                    "dice are a count and faces, as in `2d6`, `4d6kh3`, `1d6!`, `1d%` or `4dF`"
                 } else {
                     "write numbers as `12` or `0.5`, dice as `2d6`, and multiply with `*`"
                 }

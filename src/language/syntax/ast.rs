@@ -159,6 +159,8 @@ pub(crate) enum ExprKind {
     Name,
     /// A case, or a type before `.` or after `in`.
     Capitalised,
+    /// Dice that are more than a count and faces, such as `4d6kh3`.
+    Notation,
     Group(Box<Expr>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
@@ -289,7 +291,7 @@ impl Expr {
 impl ExprKind {
     pub(crate) fn for_each_child<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
         match self {
-            Self::Literal(_) | Self::Name | Self::Capitalised => {}
+            Self::Literal(_) | Self::Name | Self::Capitalised | Self::Notation => {}
             Self::Text(parts) => parts.iter().for_each(visit),
             Self::Group(inner)
             | Self::Negate(inner)

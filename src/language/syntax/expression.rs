@@ -32,6 +32,7 @@ impl Builder<'_> {
             Rule::name => Ok(ExprKind::Name),
             Rule::capitalised => Ok(ExprKind::Capitalised),
             Rule::number | Rule::dice | Rule::literal => self.literal(pair.as_rule(), &span).map(ExprKind::Literal),
+            Rule::notation => Ok(ExprKind::Notation),
             Rule::text => self.text(pair),
             Rule::group => self.next_expr(&mut Parts::of(pair)).map(|inner| ExprKind::Group(inner.into())),
             Rule::list => self.list(&mut Parts::of(pair)),

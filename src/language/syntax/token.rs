@@ -137,12 +137,30 @@ impl Scanner<'_> {
     }
 
     fn number(&mut self) -> Kind {
+        let start = self.at;
         self.skip(is_word_character);
+        if self.text[start..self.at].contains(['d', 'D']) {
+            self.dice_marks();
+        }
         if let [b'.', b'0'..=b'9', ..] = self.text.as_bytes()[self.at..] {
             self.at += 1;
             self.skip(is_word_character);
         }
         Kind::Number
+    }
+
+    /// The `%` of `2d%` and the `!` of `1d6!`, and what is written against them.
+    fn dice_marks(&mut self) {
+        loop {
+            let (before, rest) = self.text.split_at(self.at);
+            let explodes = rest.starts_with('!') && (!rest.starts_with("!=") || rest.starts_with("!=="));
+            let is_percentile = rest.starts_with('%') && before.ends_with(['d', 'D']);
+            if !explodes && !is_percentile {
+                return;
+            }
+            self.at += 1;
+            self.skip(is_word_character);
+        }
     }
 
     fn symbol(&mut self, first: char) -> Kind {

@@ -31,6 +31,7 @@ impl Unboxed {
             | Type::Dice
             | Type::List(_)
             | Type::Map(..)
+            | Type::Odds(_)
             | Type::Never
             | Type::Unknown => None,
         }

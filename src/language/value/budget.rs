@@ -35,6 +35,19 @@ impl Budget {
         self.work(count as u64)
     }
 
+    /// Charges for work on odds, counted in multiplications of words, and for the bytes of their weights.
+    pub(crate) fn odds(&mut self, work: u64, bytes: u64) -> Result<(), Fault> {
+        let steps = self.steps.checked_sub(work.div_ceil(limits::ODDS_WORK_PER_STEP));
+        let bytes = self.bytes.checked_sub(bytes.div_ceil(limits::ODDS_BYTES / limits::EVALUATION_BYTES));
+        (self.steps, self.bytes) = steps.zip(bytes).ok_or(Fault::OddsTooLarge)?;
+        Ok(())
+    }
+
+    /// Refuses now, and charges nothing, if that much work on odds could not be paid for as it is done.
+    pub(crate) fn afford_odds(mut self, work: u64) -> Result<(), Fault> {
+        self.odds(work, 0)
+    }
+
     /// The steps and bytes spent since the budget stood at `earlier`.
     pub(crate) fn spent_since(&self, earlier: &Self) -> (u64, u64) {
         (earlier.steps - self.steps, earlier.bytes - self.bytes)

@@ -42,9 +42,10 @@ impl<'de> Deserializer<'de> for Typed<'de> {
             (None, Value::Bool(truth)) => visitor.visit_bool(*truth),
             (None, Value::Int(int)) => visitor.visit_i64(*int),
             (None, Value::Real(real)) => visitor.visit_f64(*real),
-            (None, Value::Num(_) | Value::Text(_) | Value::Dice(_) | Value::Case(_) | Value::Items(_)) => {
-                visitor.visit_string(self.to_string())
-            }
+            (
+                None,
+                Value::Num(_) | Value::Text(_) | Value::Dice(_) | Value::Odds(_) | Value::Case(_) | Value::Items(_),
+            ) => visitor.visit_string(self.to_string()),
         }
     }
 

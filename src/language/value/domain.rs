@@ -11,7 +11,7 @@ pub(crate) enum Domain {
     #[default]
     Any,
     Within(Arc<Bounds>),
-    /// Of a list or a set.
+    /// Of a list or a set, or of the outcomes of odds.
     Items(Arc<Domain>),
     /// Of a map's keys and values.
     Entries(Arc<[Domain; 2]>),
@@ -35,6 +35,9 @@ impl Domain {
         match self {
             Self::Any => None,
             Self::Within(bounds) => (!bounds.allow(value)).then_some((value, bounds)),
+            Self::Items(item) if let Value::Odds(odds) = value => {
+                odds.outcomes().iter().find_map(|value| item.breach(value))
+            }
             Self::Items(item) => value.items().iter().find_map(|value| item.breach(value)),
             Self::Entries(entry) => {
                 value.items().iter().zip(entry.iter().cycle()).find_map(|(value, domain)| domain.breach(value))

@@ -28,6 +28,14 @@ pub(crate) enum Fault {
     OutOfDomain,
     /// `fail`, or a `require` that does not hold.
     Failed(Arc<str>),
+    /// Odds of nothing: every outcome was turned away, or had no weight.
+    NoOutcome,
+    /// Odds outgrew [`crate::language::limits::ODDS_OUTCOMES`].
+    TooManyOutcomes,
+    /// The total of odds outgrew [`crate::language::limits::NUM_BITS`].
+    TooManyWays,
+    /// Work on odds that the budget cannot pay for.
+    OddsTooLarge,
     TooManySteps,
     TooMuchMemory,
     /// Reading a rule that has already failed, and been reported.

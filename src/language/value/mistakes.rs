@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::{Case, Field, Kind, Named, Types};
+use super::{Case, Fault, Field, Kind, Named, Types};
 use crate::language::diagnostic::{Code, Diagnostic, wording};
+use crate::language::limits::{NUM_BITS, ODDS_BYTES, ODDS_OUTCOMES, grouped};
 use crate::language::source::Span;
 
 impl Named {
@@ -59,4 +60,27 @@ pub(crate) fn repeated(what: &str, second: &Span, first: &Span) -> Diagnostic {
         .label(second, "given again here")
         .label(first, "first given here")
         .help("remove one, or rename it")
+}
+
+/// The error for odds that could not be worked out, without its place.
+pub(crate) fn bad_odds(fault: &Fault) -> Diagnostic {
+    const FEWER: &str = "use fewer or smaller dice; `avg`, `lowest` and `highest` work on plain dice of any size";
+    const POOLS: &str =
+        "in place of a large `pool`, count successes with `repeat`, or add the best with `keep_highest`";
+    let past = |limit: String| Diagnostic::new(Code::Limit, format!("these odds are past the limit of {limit}"));
+    if let Fault::BadArgument(complaint) = fault {
+        Diagnostic::new(Code::BadArgument, complaint.problem).help(complaint.help)
+    } else if *fault == Fault::NoOutcome {
+        Diagnostic::new(Code::NoOutcome, "these odds have no outcome")
+            .help("at least one outcome must pass every `if`, and have a weight above 0")
+    } else if *fault == Fault::Overflow {
+        Diagnostic::new(Code::Overflow, "an outcome of these odds may not fit an `Int`").help("use smaller dice")
+    } else if *fault == Fault::TooManyOutcomes {
+        past(format!("{} outcomes", grouped(ODDS_OUTCOMES))).help(format!("{FEWER}\n{POOLS}"))
+    } else if *fault == Fault::TooManyWays {
+        past(format!("{} bits for the ways that the dice can fall", grouped(NUM_BITS))).help(FEWER)
+    } else {
+        past(format!("one evaluation's work, or of {} MiB", ODDS_BYTES >> 20))
+            .help(format!("{FEWER}\nname odds that are used twice with `let`"))
+    }
 }

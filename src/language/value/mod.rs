@@ -13,6 +13,7 @@ mod domain;
 mod fault;
 pub(crate) mod mistakes;
 mod num;
+pub(crate) mod odds;
 pub(crate) mod ops;
 mod path;
 mod print;
@@ -29,6 +30,7 @@ pub use dice::{Dice, DiceGroup};
 pub(crate) use domain::{Bounds, Domain};
 pub(crate) use fault::{Complaint, Fault};
 pub(crate) use num::Num;
+pub(crate) use odds::Odds;
 pub(crate) use path::Part;
 pub(crate) use print::{Contents, Typed, write_ron_fields, write_ron_inputs};
 pub use roll::Roller;
@@ -46,6 +48,7 @@ pub(crate) enum Value {
     Real(f64),
     Text(Arc<str>),
     Dice(Dice),
+    Odds(Odds),
     /// A case without a payload, or a table's row, by its position. An empty collection is `Case(0)`, and so costs nothing.
     Case(u32),
     Items(Arc<Items>),
@@ -110,7 +113,8 @@ impl Value {
             | Self::Num(_)
             | Self::Real(_)
             | Self::Text(_)
-            | Self::Dice(_) => None,
+            | Self::Dice(_)
+            | Self::Odds(_) => None,
         }
     }
 
@@ -128,6 +132,7 @@ impl Value {
             | Self::Real(_)
             | Self::Text(_)
             | Self::Dice(_)
+            | Self::Odds(_)
             | Self::Case(_)
             | Self::Items(_) => None,
         }
@@ -150,6 +155,7 @@ impl Value {
             Self::Num(num) => num.extra_words(),
             Self::Text(text) => text.len() as u64 / 8,
             Self::Dice(dice) => 2 * dice.terms().len() as u64,
+            Self::Odds(odds) => odds.size(),
             Self::Items(items) => items.size,
             Self::None | Self::Bool(_) | Self::Int(_) | Self::Real(_) | Self::Case(_) => 0,
         };
@@ -167,6 +173,7 @@ impl Ord for Value {
             (Self::Real(a), Self::Real(b)) => a.total_cmp(b),
             (Self::Text(a), Self::Text(b)) => a.cmp(b),
             (Self::Dice(a), Self::Dice(b)) => a.canonical().cmp(&b.canonical()),
+            (Self::Odds(a), Self::Odds(b)) => a.order(b),
             (Self::Case(_) | Self::Items(_), _) => (self.tag(), self.items()).cmp(&(other.tag(), other.items())),
             // Within one type, only `none` is of another kind than its fellows. It comes first.
             (
@@ -176,7 +183,8 @@ impl Ord for Value {
                 | Self::Num(_)
                 | Self::Real(_)
                 | Self::Text(_)
-                | Self::Dice(_),
+                | Self::Dice(_)
+                | Self::Odds(_),
                 _,
             ) => other.is_none().cmp(&self.is_none()),
         }

@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use dashu_base::{BitTest, Gcd, UnsignedAbs};
-use dashu_int::IBig;
+use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::Fault;
@@ -64,11 +64,19 @@ impl Num {
         Some(Self::from(10).pow(exponent).and_then(|scale| Self::from_big(scale.to_big() * digits)))
     }
 
-    fn from_big(big: RBig) -> Result<Self, Fault> {
+    /// A part of a whole that is within the limit of bits.
+    pub(crate) fn share(part: &UBig, whole: &UBig) -> Self {
+        Self::reduced(RBig::from_parts(part.clone().into(), whole.clone()))
+    }
+
+    pub(super) fn from_big(big: RBig) -> Result<Self, Fault> {
+        if bits(&big) > NUM_BITS { Err(Fault::HugeNumber) } else { Ok(Self::reduced(big)) }
+    }
+
+    fn reduced(big: RBig) -> Self {
         match (i64::try_from(big.numerator()), u32::try_from(big.denominator())) {
-            (Ok(numerator), Ok(denominator)) => Ok(Self::Small(numerator, denominator)),
-            _ if bits(&big) > NUM_BITS => Err(Fault::HugeNumber),
-            _ => Ok(Self::Big(Arc::new(big))),
+            (Ok(numerator), Ok(denominator)) => Self::Small(numerator, denominator),
+            _ => Self::Big(Arc::new(big)),
         }
     }
 

@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Write};
 
-use super::{Kind, Named, Type, Types, Value};
+use super::{Budget, Kind, Named, Odds, Type, Types, Value, decimals};
 use crate::language::diagnostic::wording;
 
 const BRIEF_BYTES: usize = 80;
+const LISTED_TOTALS: usize = 12;
 
 /// A value with what it takes to print it. It displays bare (`1/8`, `2d6`); the alternate form `{:#}` is RON (`"1/8"`).
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +32,7 @@ impl Types {
 
 impl<'a> Typed<'a> {
     /// `None` for a value without parts or a name: a number, text, dice, a truth or `none`.
+    /// Odds are a map from each outcome to its chance.
     pub(crate) fn contents(self) -> Option<Contents<'a>> {
         self.first_contents(usize::MAX)
     }
@@ -47,6 +49,12 @@ impl<'a> Typed<'a> {
 
     fn first_contents(self, most: usize) -> Option<Contents<'a>> {
         let Self { types, value, .. } = self;
+        if let (Value::Odds(odds), Type::Odds(outcome)) = (value, self.ty.present()) {
+            let entries = odds.chances().entries().iter().take(most);
+            return Some(Contents::Entries(
+                entries.map(|[key, chance]| (types.typed(outcome, key), types.typed(&Type::Num, chance))).collect(),
+            ));
+        }
         let (tag, items) = (value.tag()? as usize, value.items().iter().take(most));
         Some(match self.ty.present() {
             Type::List(item) | Type::Set(item) => {
@@ -61,6 +69,7 @@ impl<'a> Typed<'a> {
             | Type::Bool
             | Type::Text
             | Type::Dice
+            | Type::Odds(_)
             | Type::Optional(_)
             | Type::Never
             | Type::Unknown => return None,
@@ -99,6 +108,18 @@ impl<'a> Typed<'a> {
 
     fn write(self, out: &mut dyn Write, style: Style) -> fmt::Result {
         let inner = if style == Style::Bare { Style::Nested } else { style };
+        if let (Value::Odds(odds), Type::Odds(outcome)) = (self.value, self.ty.present()) {
+            match odds.written() {
+                Some(dice) if style.is_ron() => return write!(out, "\"{dice}\""),
+                Some(dice) => return write!(out, "{dice}"),
+                None if style.is_ron() => {}
+                None => {
+                    return write_percentages(out, odds, |out, value| {
+                        self.types.typed(outcome, value).write(out, inner)
+                    });
+                }
+            }
+        }
         match self.first_contents(if style == Style::Brief { BRIEF_BYTES } else { usize::MAX }) {
             None => write_scalar(out, self.value, style),
             Some(Contents::Items(items)) => separated(out, "[]", items, |out, item| item.write(out, inner)),
@@ -148,6 +169,24 @@ impl Style {
     }
 }
 
+/// Odds for people. Many totals would fill a screen, so they are summed up.
+fn write_percentages(
+    out: &mut dyn Write,
+    odds: &Odds,
+    write_outcome: impl Fn(&mut dyn Write, &Value) -> fmt::Result,
+) -> fmt::Result {
+    if odds.count() > LISTED_TOTALS
+        && let Some((lowest, highest)) = odds.whole_range()
+        && let Ok(mean) = odds.average(&mut { Budget::FULL })
+    {
+        return write!(out, "{{{lowest} to {highest}, mean {}}}", decimals::decimal(&mean.to_big(), None));
+    }
+    separated(out, "{}", odds.iter(), |out, (outcome, weight)| {
+        write_outcome(out, outcome)?;
+        write!(out, ": {}", decimals::percent_of(&weight.clone().into(), odds.total(), None))
+    })
+}
+
 fn write_scalar(out: &mut dyn Write, value: &Value, style: Style) -> fmt::Result {
     let quote = if style.is_ron() { "\"" } else { "" };
     match value {
@@ -159,8 +198,10 @@ fn write_scalar(out: &mut dyn Write, value: &Value, style: Style) -> fmt::Result
         Value::Dice(dice) => write!(out, "{quote}{dice}{quote}"),
         Value::Text(text) if style == Style::Bare => out.write_str(text),
         Value::Text(text) => write_quoted(out, text),
-        // A case or a collection comes here only under the type of an error.
-        Value::None | Value::Case(_) | Value::Items(_) => out.write_str(if style.is_ron() { "None" } else { "none" }),
+        // Odds, a case or a collection come here only under the type of an error.
+        Value::None | Value::Odds(_) | Value::Case(_) | Value::Items(_) => {
+            out.write_str(if style.is_ron() { "None" } else { "none" })
+        }
     }
 }
 
@@ -179,7 +220,7 @@ fn write_quoted(out: &mut dyn Write, text: &str) -> fmt::Result {
 fn separated<T>(
     out: &mut dyn Write,
     brackets: &str,
-    items: Vec<T>,
+    items: impl IntoIterator<Item = T>,
     write: impl Fn(&mut dyn Write, T) -> fmt::Result,
 ) -> fmt::Result {
     out.write_str(&brackets[..1])?;

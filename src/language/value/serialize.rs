@@ -19,9 +19,10 @@ impl Serialize for Typed<'_> {
             (None, Value::Bool(truth)) => serializer.serialize_bool(*truth),
             (None, Value::Int(int)) => serializer.serialize_i64(*int),
             (None, Value::Real(real)) => serializer.serialize_f64(*real),
-            (None, Value::Num(_) | Value::Text(_) | Value::Dice(_) | Value::Case(_) | Value::Items(_)) => {
-                serializer.collect_str(self)
-            }
+            (
+                None,
+                Value::Num(_) | Value::Text(_) | Value::Dice(_) | Value::Odds(_) | Value::Case(_) | Value::Items(_),
+            ) => serializer.collect_str(self),
         }
     }
 }

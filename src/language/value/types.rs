@@ -22,6 +22,8 @@ pub(crate) enum Type {
     List(Arc<Type>),
     Set(Arc<Type>),
     Map(Arc<Type>, Arc<Type>),
+    /// Never of dice or of other odds.
+    Odds(Arc<Type>),
     /// Never of another optional.
     Optional(Arc<Type>),
     /// Has no values, and so fits anywhere: the type of `fail`, and of the items of `[]`.
@@ -33,6 +35,15 @@ pub(crate) enum Type {
 impl Type {
     pub(crate) fn list(self) -> Self {
         Self::List(self.into())
+    }
+
+    pub(crate) fn odds(self) -> Self {
+        if self == Self::Unknown { self } else { Self::Odds(self.into()) }
+    }
+
+    /// What a roll of dice or of odds gives.
+    pub(crate) fn outcome(&self) -> Option<&Self> {
+        if let Self::Odds(outcome) = self { Some(outcome) } else { (*self == Self::Dice).then_some(&Self::Int) }
     }
 
     pub(crate) fn optional(self) -> Self {
@@ -55,6 +66,7 @@ impl Type {
             | Self::Text
             | Self::Dice
             | Self::Named(_)
+            | Self::Odds(_)
             | Self::Optional(_)
             | Self::Never
             | Self::Unknown => None,
@@ -68,7 +80,7 @@ impl Type {
     /// Calls `visit` on the innermost types, with how deep each lies.
     pub(crate) fn for_each_leaf(&self, depth: usize, visit: &mut impl FnMut(&Type, usize)) {
         match self {
-            Self::List(inner) | Self::Set(inner) => inner.for_each_leaf(depth + 1, visit),
+            Self::List(inner) | Self::Set(inner) | Self::Odds(inner) => inner.for_each_leaf(depth + 1, visit),
             Self::Optional(inner) => inner.for_each_leaf(depth, visit),
             Self::Map(key, value) => [key, value].iter().for_each(|inner| inner.for_each_leaf(depth + 1, visit)),
             Self::Int
@@ -296,6 +308,7 @@ impl Types {
             Type::Named(id) => self[*id].name.text().to_owned(),
             Type::List(item) => format!("List<{}>", self.show(item)),
             Type::Set(item) => format!("Set<{}>", self.show(item)),
+            Type::Odds(outcome) => format!("Odds<{}>", self.show(outcome)),
             Type::Map(key, value) => format!("Map<{}, {}>", self.show(key), self.show(value)),
             Type::Optional(inner) if **inner == Type::Never => "none".to_owned(),
             Type::Optional(inner) => format!("{}?", self.show(inner)),

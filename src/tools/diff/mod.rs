@@ -139,7 +139,7 @@ fn compare(path: &str, output: &str, sides: [Option<Typed<'_>>; 2], changes: &mu
 /// A set, or a list of words, is compared whole: one more member would otherwise seem to move all those after it.
 fn has_parts(ty: &Type) -> bool {
     let is_list_of_words = matches!(ty.present(), Type::List(item) if **item == Type::Text);
-    !is_list_of_words && !matches!(ty.present(), Type::Set(_))
+    !is_list_of_words && !matches!(ty.present(), Type::Set(_) | Type::Odds(_))
 }
 
 fn is_same(before: Typed<'_>, after: Typed<'_>) -> bool {
@@ -155,7 +155,7 @@ impl Change {
             side.map(|value| Side { json: serde_json::to_value(value).unwrap_or_default(), shown: value.brief() })
         });
         let amount = sides[0].zip(sides[1]).and_then(|(before, after)| Amount::between(before.value, after.value));
-        let is_of_dice = sides[1].is_some_and(|after| matches!(after.value, Value::Dice(_)));
+        let is_of_dice = sides[1].is_some_and(|after| matches!(after.value, Value::Dice(_) | Value::Odds(_)));
         Self { path: path.to_owned(), output: output.to_owned(), before, after, amount, is_new: false, is_of_dice }
     }
 

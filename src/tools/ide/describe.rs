@@ -60,6 +60,7 @@ fn declared(program: &Program, Declared { ty, domain }: &Declared) -> String {
         (_, Domain::Within(bounds)) => format!("{} in {}", program.types.show(ty), bounds.span.text().trim()),
         (Type::List(item), Domain::Items(_)) => format!("List<{}>{mark}", part(item, domain.item())),
         (Type::Set(item), Domain::Items(_)) => format!("Set<{}>{mark}", part(item, domain.item())),
+        (Type::Odds(item), Domain::Items(_)) => format!("Odds<{}>{mark}", part(item, domain.item())),
         (Type::Map(key, item), Domain::Entries(_)) => {
             format!("Map<{}, {}>{mark}", part(key, domain.key()), part(item, domain.item()))
         }

@@ -11,10 +11,13 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use crate::language::diagnostic::{Code, Diagnostic, Result};
-use crate::language::limits::{ODDS_DICE, ODDS_OUTCOMES, grouped};
+use crate::language::limits::grouped;
 use crate::language::value::{Dice, Num};
 pub(crate) use chart::chart;
 pub(crate) use report::OddsReport;
+
+const ODDS_DICE: u64 = 1000;
+const ODDS_OUTCOMES: u64 = 10_000;
 
 /// An outcome is known by its position, counted from the lowest total.
 pub(crate) struct Odds {

@@ -20,8 +20,12 @@ pub(super) struct Fractions(HashMap<u64, Option<String>>);
 impl Object for Fractions {}
 
 impl Fractions {
-    /// A value in the shape of its JSON, but for numbers and truths, which are never text, even as keys.
+    /// A value in the shape of its JSON, but for numbers and truths, which are never text, even as keys; and for
+    /// dice notation, which is.
     pub(super) fn convert(&mut self, typed: Typed<'_>) -> Value {
+        if matches!(typed.value, value::Value::Odds(odds) if odds.written().is_some()) {
+            return typed.to_string().into();
+        }
         match (typed.contents(), typed.value) {
             (Some(Contents::Items(items)), _) => items.into_iter().map(|item| self.convert(item)).collect(),
             (Some(Contents::Entries(entries)), _) => {

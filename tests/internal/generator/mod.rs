@@ -6,6 +6,7 @@
 mod expression;
 mod idiom;
 mod literal;
+mod odds;
 mod operation;
 mod pattern;
 mod random;

@@ -39,8 +39,10 @@ impl Generator {
     /// The library's functions on text, cases and the order of lists.
     fn rarer_call(&mut self, ty: &Type, depth: usize) -> Option<String> {
         Some(match (ty, self.random.below(4)) {
+            (Type::Int, 3) | (Type::Num, 1 | 3) => self.read_from_odds(ty, depth),
             (Type::Int, 0) => format!("constant({})", self.fitting(&Type::Dice, depth)),
             (Type::Int, 1) => format!("position({})", self.exact(&Type::Named(0), depth)),
+            (Type::Num, 0) if self.random.percent(25) => format!("({} ^ 20000)", self.exact(&Type::Int, 0)),
             (Type::Num, 0) => format!("round({}, {})", self.exact(ty, depth), self.constant(ty)),
             (Type::Int | Type::Num | Type::Real, 2) => format!("product({})", self.exact(&ty.list(), depth)),
             (Type::Named(0), _) => format!("shift({}, {})", self.exact(ty, depth), self.exact(&Type::Int, depth)),
@@ -95,7 +97,7 @@ impl Generator {
                 _ => format!(
                     "({} ^ {})",
                     self.exact(&Type::Int, depth),
-                    self.random.pick(&["0", "2", "3", "(-1)", "70", "1100", "5000"])
+                    self.random.pick(&["0", "2", "3", "(-1)", "70", "1100", "20000"])
                 ),
             },
             (0..=4, Type::Real) => {

@@ -4,6 +4,7 @@ use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
+use super::odds;
 use super::value::{Value, exact};
 use crate::language::syntax::ast::TypeName;
 use crate::language::value::{Bounds, Type};
@@ -20,7 +21,7 @@ pub(super) fn narrow(int: IBig) -> Worked<i64> {
 }
 
 fn num(num: RBig) -> Worked {
-    if bits(&num) > 4096 { Err("limit") } else { Ok(Value::Num(num)) }
+    if bits(&num) > 16_384 { Err("limit") } else { Ok(Value::Num(num)) }
 }
 
 pub(super) fn real(real: f64) -> Worked {
@@ -29,6 +30,11 @@ pub(super) fn real(real: f64) -> Worked {
 
 pub(super) fn widen(value: Value, ty: &Type) -> Worked {
     Ok(match (value, ty.present()) {
+        (Value::None, _) => Value::None,
+        (value, Type::Odds(ty)) => {
+            let ways = odds::roll(&value)?.into_iter().map(|(outcome, chance)| Ok((widen(outcome, ty)?, chance)));
+            odds::settle(ways.collect::<Worked<_>>()?)?
+        }
         (Value::Int(int), Type::Num) => Value::Num(int.into()),
         (Value::Int(int), Type::Dice) => Value::Dice(Vec::new(), int),
         (number @ (Value::Int(_) | Value::Num(_)), Type::Real) => real(number.float())?,
@@ -87,6 +93,9 @@ pub(super) fn is_within(number: &Value, bounds: &Bounds) -> bool {
 pub(super) fn binary(operator: &str, left: Value, right: Value) -> Worked {
     if let ("^", Value::Int(_) | Value::Num(_), Value::Int(exponent)) = (operator, &left, &right) {
         return power(left.fraction(), *exponent);
+    }
+    if left.kind() == "Odds" || right.kind() == "Odds" {
+        return odds::combine(operator, &left, &right);
     }
     let operands = agree(vec![left, right])?;
     let (a, b) = (&operands[0], &operands[1]);

@@ -3,8 +3,10 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use dashu_ratio::RBig;
+
 use super::arithmetic::{self, Worked, agree, conform, is_within, widen};
-use super::{Definition, Evaluation, Failure, Outcome, TOO_LONG, Value, library};
+use super::{Definition, Evaluation, Failure, Outcome, TOO_LONG, Value, library, odds};
 use crate::language::check::Module;
 use crate::language::source::Span;
 use crate::language::syntax::ast::{Binding, Clause, Expr, ExprKind, Item, Operator, Pattern, PatternKind, TypeName};
@@ -68,6 +70,7 @@ impl<'a> Evaluation<'_, 'a> {
         Ok(match &expr.kind {
             ExprKind::Group(inner) => return self.form(inner, scope),
             ExprKind::Literal(value) => ("literal", literal(value, types)),
+            ExprKind::Notation => ("notation", self.at(expr, odds::notation(expr.span.text()))?),
             ExprKind::Text(parts) => {
                 ("hole", Value::Text(self.all(parts, scope)?.iter().map(|part| part.show(types)).collect()))
             }
@@ -75,7 +78,11 @@ impl<'a> Evaluation<'_, 'a> {
             ExprKind::Capitalised => ("case", self.case(expr, &expr.span, &[], scope)?),
             ExprKind::Negate(operand) => {
                 let operand = self.expr(operand, scope)?;
-                ("negate", self.at(expr, arithmetic::negate(operand))?)
+                let negated = match operand {
+                    Value::Odds(_) => odds::combine("-", &Value::Int(0), &operand),
+                    _ => arithmetic::negate(operand),
+                };
+                ("negate", self.at(expr, negated)?)
             }
             ExprKind::Not(operand) => ("not", Value::Bool(!self.expr(operand, scope)?.is_true())),
             ExprKind::Binary { at, operands, .. } => {
@@ -241,11 +248,56 @@ impl<'a> Evaluation<'_, 'a> {
         let name = crate::language::check::library::find(name).unwrap().name;
         let values = match name {
             "given" => return Ok((name, Value::Bool(self.given(arguments[0].span.text()).is_some()))),
+            "odds" => return Ok((name, self.odds(expr, &arguments[0], scope)?)),
+            "chance" => {
+                let ways = odds::roll(&self.odds(expr, &arguments[0], scope)?).unwrap();
+                let chance = ways.into_iter().find(|(truth, _)| truth.is_true()).map_or(RBig::ZERO, |way| way.1);
+                return Ok((name, Value::Num(chance)));
+            }
             "count" | "first" => vec![self.collection(&arguments[0], scope)?],
             _ => self.all(arguments, scope)?,
         };
         let value = self.at(expr, library::call(name, values, self.types()))?;
         Ok((name, if matches!(name, "sum" | "product") { self.typed(expr, value)? } else { value }))
+    }
+
+    fn odds(&mut self, expr: &Expr, argument: &'a Expr, scope: &Scope<'a>) -> Outcome {
+        let ways = match &argument.kind {
+            ExprKind::List { items, clauses } if !clauses.is_empty() => self.ways(clauses, &items[0], scope)?,
+            _ => self.draw(argument, scope)?,
+        };
+        let mut rolled = Vec::new();
+        for (result, chance) in ways {
+            let outcomes = self.at(expr, odds::roll(&result))?;
+            rolled.extend(outcomes.into_iter().map(|(outcome, share)| (outcome, share * &chance)));
+        }
+        self.at(expr, odds::settle(rolled))
+    }
+
+    fn draw(&mut self, source: &'a Expr, scope: &Scope<'a>) -> Outcome<odds::Ways> {
+        match self.collection(source, scope)? {
+            Value::List(items) | Value::Set(items) => Ok(odds::evenly(items)),
+            Value::Map(weights) => Ok(weights.into_iter().map(|(key, weight)| (key, weight.fraction())).collect()),
+            roll => self.at(source, odds::roll(&roll)),
+        }
+    }
+
+    /// The body's value for each way through the clauses, with the chance of that way.
+    fn ways(&mut self, clauses: &'a [Clause], body: &'a Expr, scope: &Scope<'a>) -> Outcome<odds::Ways> {
+        let Some((clause, rest)) = clauses.split_first() else { return Ok(vec![(self.expr(body, scope)?, RBig::ONE)]) };
+        let Some(name) = &clause.name else {
+            return if self.expr(&clause.expr, scope)?.is_true() {
+                self.ways(rest, body, scope)
+            } else {
+                Ok(Vec::new())
+            };
+        };
+        let mut ways = Vec::new();
+        for (outcome, chance) in self.draw(&clause.expr, scope)? {
+            let later = self.ways(rest, body, &scope.with(name.text(), outcome))?;
+            ways.extend(later.into_iter().map(|(value, share)| (value, share * &chance)));
+        }
+        Ok(ways)
     }
 
     /// Where a collection may stand, so may the name of an enum or a table.

@@ -8,6 +8,9 @@ use super::value::Value;
 use crate::language::value::Types;
 
 pub(super) fn call(name: &str, arguments: Vec<Value>, types: &Types) -> Worked {
+    if let Some(worked) = super::odds::call(name, &arguments) {
+        return worked;
+    }
     let int = |int: IBig| narrow(int).map(Value::Int);
     let nearest = |number: &Value| (number.fraction() + RBig::ONE / RBig::from(2)).floor();
     let of_real = |function: fn(f64) -> f64| real(function(real(arguments[0].float())?.float()));

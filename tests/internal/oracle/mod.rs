@@ -7,6 +7,7 @@
 mod arithmetic;
 mod expression;
 mod library;
+mod odds;
 mod value;
 
 use std::collections::{BTreeSet, HashMap};

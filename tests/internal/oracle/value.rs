@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use dashu_base::Gcd;
+use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use crate::language::value::{self as engine, Kind, Type, TypeId, Types};
@@ -17,6 +19,8 @@ pub(crate) enum Value {
     Text(String),
     /// The faces and signed count of each group, and the bonus.
     Dice(Vec<(i64, i64)>, i64),
+    /// Each outcome with its chance, in order.
+    Odds(Vec<(Value, RBig)>),
     Case(TypeId, u32, Vec<Value>),
     Record(TypeId, Vec<Value>),
     List(Vec<Value>),
@@ -47,6 +51,14 @@ impl Value {
             (engine::Value::Dice(dice), Type::Dice, _) => {
                 Self::Dice(dice.groups().map(|group| (group.faces, group.count)).collect(), dice.bonus())
             }
+            (engine::Value::Odds(odds), Type::Odds(ty), _) => {
+                let common = odds.weights().iter().fold(odds.total().clone(), |common, weight| common.gcd(weight));
+                assert!(common.is_one(), "{odds:?} are not in lowest terms");
+                let chance = |weight: &UBig| RBig::from_parts(weight.clone().into(), odds.total().clone());
+                Self::Odds(
+                    odds.iter().map(|(outcome, weight)| (Self::import(outcome, ty, types), chance(weight))).collect(),
+                )
+            }
             (_, Type::List(item), Some(0)) => Self::List(all(item)),
             (_, Type::Set(item), Some(0)) => Self::Set(all(item)),
             (_, Type::Map(key, item), Some(0)) => {
@@ -72,6 +84,7 @@ impl Value {
             Self::Real(_) => "Real",
             Self::Text(_) => "Text",
             Self::Dice(..) => "Dice",
+            Self::Odds(_) => "Odds",
             Self::Case(..) => "case",
             Self::Record(..) => "record",
             Self::List(_) => "List",
@@ -172,6 +185,7 @@ impl Value {
                 terms.extend((*bonus != 0 || groups.is_empty()).then(|| bonus.to_string()));
                 terms.join(" + ").replace("+ -", "- ")
             }
+            Self::Odds(_) => panic!("the oracle does not know how odds were written"),
             Self::Case(id, tag, payload) => {
                 let name = &types[*id].cases()[*tag as usize].name;
                 if payload.is_empty() { name.clone() } else { format!("{name}({})", all(payload)) }

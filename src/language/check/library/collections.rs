@@ -3,13 +3,18 @@
 use super::Call;
 use crate::language::check::{Checker, ExprId};
 use crate::language::syntax::ast;
-use crate::language::value::ops::{CollectionOp, Op};
+use crate::language::value::ops::{CollectionOp, OddsOp, Op};
 use crate::language::value::{Dice, Type, Value};
 
 impl Checker<'_> {
     pub(super) fn sum(&mut self, call: Call<'_>) -> ExprId {
         let list = self.infer(&call.arguments[0], None);
-        let (list, ty) = self.list_of(list, "a list of numbers or dice", |ty| ty.is_number() || *ty == Type::Dice);
+        let can_be_added = |ty: &Type| ty.is_number() || matches!(ty.outcome(), Some(Type::Int | Type::Num));
+        let (list, ty) = self.list_of(list, "a list of numbers or dice", can_be_added);
+        if let Type::Odds(outcome) = &ty {
+            let zero = self.constant(whole_number(0, outcome), Type::clone(outcome), call.span);
+            return self.apply(Op::Odds(OddsOp::Sum), [list, zero], ty, call.span);
+        }
         let zero = self.constant(whole_number(0, &ty), ty.clone(), call.span);
         self.apply(Op::Collection(CollectionOp::Sum), [list, zero], ty, call.span)
     }
@@ -102,8 +107,13 @@ fn whole_number(number: i64, ty: &Type) -> Value {
         Type::Real => Value::Real(number as f64),
         Type::Dice => Value::Dice(Dice::flat(number)),
         Type::Int | Type::Never | Type::Unknown => Value::Int(number),
-        Type::Bool | Type::Text | Type::Named(_) | Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Optional(_) => {
-            Value::None
-        }
+        Type::Bool
+        | Type::Text
+        | Type::Named(_)
+        | Type::List(_)
+        | Type::Set(_)
+        | Type::Map(..)
+        | Type::Odds(_)
+        | Type::Optional(_) => Value::None,
     }
 }

@@ -2,6 +2,7 @@
 
 mod collections;
 mod numbers;
+mod odds;
 mod table;
 
 use std::ops::RangeInclusive;

@@ -8,19 +8,19 @@ use crate::language::value::ops::{CollectionOp, NumberOp, Op, TextOp};
 impl Checker<'_> {
     /// Takes numbers, and gives one of their common type.
     pub(super) fn numeric(&mut self, call: Call<'_>, op: NumberOp) -> ExprId {
-        let (operands, ty) = self.numbers(call.arguments);
+        let (operands, ty) = self.numbers(call.arguments, "odds", call.span);
         self.apply(Op::Number(op), operands, ty, call.span)
     }
 
     pub(super) fn rounded(&mut self, call: Call<'_>, op: NumberOp) -> ExprId {
-        let (operands, _) = self.numbers(call.arguments);
+        let (operands, _) = self.numbers(call.arguments, "odds", call.span);
         self.apply(Op::Number(op), operands, Type::Int, call.span)
     }
 
     /// The result has the type of the multiple.
     pub(super) fn round(&mut self, call: Call<'_>) -> ExprId {
         let [number, multiple] = call.arguments else { return self.rounded(call, NumberOp::Round) };
-        let number = self.numbers([number]).0[0];
+        let number = self.numbers([number], "odds", call.span).0[0];
         let multiple = self.infer(multiple, Some(&Type::Int));
         let ty = if matches!(self.ty(multiple), Type::Num | Type::Real) { Type::Num } else { Type::Int };
         let multiple = self.coerce(multiple, &ty);
@@ -29,18 +29,20 @@ impl Checker<'_> {
 
     pub(super) fn extreme(&mut self, call: Call<'_>, of_two: NumberOp, of_list: CollectionOp) -> ExprId {
         let operands: Vec<ExprId> = call.arguments.iter().map(|argument| self.infer(argument, None)).collect();
-        let has_dice =
-            |&operand: &ExprId| self.ty(operand) == Type::Dice || self.ty(operand).item() == Some(&Type::Dice);
-        if let Some(dice) = operands.iter().copied().find(has_dice) {
+        if let [only] = operands[..]
+            && self.is_roll(only)
+        {
             let end = if of_two == NumberOp::Max { "highest" } else { "lowest" };
-            let help = match operands.len() == 1 && self.ty(dice) == Type::Dice {
-                true => format!("for the {end} total of dice, write `{end}(...)`"),
-                false => format!(
-                    "keeping the {end} of several rolls is not supported; compare their `avg`, `lowest` or `highest`"
-                ),
-            };
-            return self.refuse(dice, "numbers", &help);
+            return self.refuse(only, "numbers", &format!("for the {end} total of dice, write `{end}(...)`"));
         }
+        if let [list] = operands[..]
+            && self.ty(list).item().is_some_and(|item| item.outcome().is_some())
+        {
+            let help =
+                "to keep the best of several like dice, write `keep_highest(count, die, 1)`; or compare their `avg`";
+            return self.refuse(list, "numbers", help);
+        }
+        let operands = self.refuse_rolls(operands, "odds", call.span);
         let (list, ty) = match operands[..] {
             [_, _] => {
                 let (operands, ty) = self.as_numbers(operands);
@@ -57,7 +59,7 @@ impl Checker<'_> {
 
     /// Takes a number and perhaps a count of decimal places, and gives text.
     pub(super) fn number_as_text(&mut self, call: Call<'_>, op: TextOp) -> ExprId {
-        let (mut operands, _) = self.numbers(&call.arguments[..1]);
+        let (mut operands, _) = self.numbers(&call.arguments[..1], "odds", call.span);
         if let Some(places) = call.arguments.get(1) {
             operands.push(self.check(places, &Type::Int));
         }

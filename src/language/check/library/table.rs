@@ -2,7 +2,8 @@
 
 use super::Function;
 use crate::language::value::Type;
-use crate::language::value::ops::{CollectionOp, NumberOp, Op, TextOp};
+use crate::language::value::odds::End;
+use crate::language::value::ops::{CollectionOp, NumberOp, OddsOp, Op, TextOp};
 
 /// In the manual's order. The examples may read the manual's sheet, `Hero`.
 pub(crate) static FUNCTIONS: &[Function] = &[
@@ -102,7 +103,7 @@ pub(crate) static FUNCTIONS: &[Function] = &[
         summary: "the exact average",
         example: ("avg(1d6)", "7/2"),
         arguments: 1..=1,
-        check: |checker, call| checker.fixed(call, Op::Average, &[Type::Dice], Type::Num),
+        check: |checker, call| checker.measure(call, Op::Average, OddsOp::Average),
     },
     Function {
         name: "lowest",
@@ -110,7 +111,7 @@ pub(crate) static FUNCTIONS: &[Function] = &[
         summary: "the lowest possible total",
         example: ("lowest(2d6 + 1)", "3"),
         arguments: 1..=1,
-        check: |checker, call| checker.fixed(call, Op::Lowest, &[Type::Dice], Type::Int),
+        check: |checker, call| checker.measure(call, Op::Lowest, OddsOp::Lowest),
     },
     Function {
         name: "highest",
@@ -118,7 +119,7 @@ pub(crate) static FUNCTIONS: &[Function] = &[
         summary: "the highest possible total",
         example: ("highest(2d6 + 1)", "13"),
         arguments: 1..=1,
-        check: |checker, call| checker.fixed(call, Op::Highest, &[Type::Dice], Type::Int),
+        check: |checker, call| checker.measure(call, Op::Highest, OddsOp::Highest),
     },
     Function {
         name: "faces",
@@ -136,6 +137,81 @@ pub(crate) static FUNCTIONS: &[Function] = &[
         arguments: 1..=1,
         check: |checker, call| checker.fixed(call, Op::Bonus, &[Type::Dice], Type::Int),
     },
+    // Odds
+    Function {
+        name: "odds",
+        usage: "odds(value for x in roll)",
+        summary: "the odds of the value; `odds(list)` picks an item, and `odds(map)` a key by its weight",
+        example: ("odds([min(r, 2) for r in 1d4])", "{1: 25%, 2: 75%}"),
+        arguments: 1..=1,
+        check: |checker, call| checker.odds(call),
+    },
+    Function {
+        name: "chance",
+        usage: "chance(truth for x in roll)",
+        summary: "the exact chance that it is true",
+        example: ("chance([r >= 15 for r in 1d20])", "3/10"),
+        arguments: 1..=1,
+        check: |checker, call| checker.chance(call),
+    },
+    Function {
+        name: "chances",
+        usage: "chances(odds)",
+        summary: "a map from each outcome to its exact chance",
+        example: ("chances(2d2)", "{2: 1/4, 3: 1/2, 4: 1/4}"),
+        arguments: 1..=1,
+        check: |checker, call| checker.chances(call),
+    },
+    Function {
+        name: "repeat",
+        usage: "repeat(count, roll)",
+        summary: "the sum of that many rolls",
+        example: ("repeat(2, odds([0, 5]))", "{0: 25%, 5: 50%, 10: 25%}"),
+        arguments: 2..=2,
+        check: |checker, call| checker.repeat(call),
+    },
+    Function {
+        name: "keep_highest",
+        usage: "keep_highest(count, die, keep)",
+        summary: "the sum of the highest `keep` of `count` dice",
+        example: ("keep_highest(2, 1d2, 1)", "{1: 25%, 2: 75%}"),
+        arguments: 3..=3,
+        check: |checker, call| checker.keep(call, End::Highest),
+    },
+    Function {
+        name: "keep_lowest",
+        usage: "keep_lowest(count, die, keep)",
+        summary: "the sum of the lowest `keep` of `count` dice",
+        example: ("keep_lowest(2, 1d2, 1)", "{1: 75%, 2: 25%}"),
+        arguments: 3..=3,
+        check: |checker, call| checker.keep(call, End::Lowest),
+    },
+    Function {
+        name: "pool",
+        usage: "pool(count, die)",
+        summary: "the odds of the list of faces, highest first",
+        example: ("pool(2, 1d2)", "{[1, 1]: 25%, [2, 1]: 50%, [2, 2]: 25%}"),
+        arguments: 2..=2,
+        check: |checker, call| checker.pool(call),
+    },
+    Function {
+        name: "explode",
+        usage: "explode(die, depth)",
+        summary: "rolls again and adds on the highest face, at most `depth` times",
+        example: ("explode(1d2, 1)", "{1: 50%, 3: 25%, 4: 25%}"),
+        arguments: 2..=2,
+        check: |checker, call| {
+            checker.fixed(call, Op::Odds(OddsOp::Explode), &[Type::Int.odds(), Type::Int], Type::Int.odds())
+        },
+    },
+    Function {
+        name: "reroll",
+        usage: "reroll(die, faces)",
+        summary: "rolls those faces once more, and the second roll stands",
+        example: ("reroll(1d2, [1])", "{1: 25%, 2: 75%}"),
+        arguments: 2..=2,
+        check: |checker, call| checker.reroll(call),
+    },
     // Collections
     Function {
         name: "count",
@@ -148,7 +224,7 @@ pub(crate) static FUNCTIONS: &[Function] = &[
     Function {
         name: "sum",
         usage: "sum(list)",
-        summary: "the total of numbers or of dice; 0 for none",
+        summary: "the total of numbers, dice or odds; 0 for none",
         example: ("sum([1d6, 1d6 + 2])", "2d6 + 2"),
         arguments: 1..=1,
         check: |checker, call| checker.sum(call),

@@ -7,9 +7,12 @@
 
 mod collections;
 mod numbers;
+mod odds;
 mod text;
 
-use super::{Budget, Dice, Domain, Fault, Type, Types, Value};
+use super::{Budget, Dice, Domain, Fault, Odds, Type, Types, Value};
+pub(super) use numbers::apply as arithmetic;
+pub(crate) use odds::OddsOp;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Op {
@@ -17,6 +20,7 @@ pub(crate) enum Op {
     Compare(Comparison),
     Collection(CollectionOp),
     Wording(TextOp),
+    Odds(OddsOp),
     Not,
     /// `x in low..=high`.
     Within,
@@ -140,6 +144,7 @@ pub(crate) fn apply(op: &Op, args: &[&Value], types: &Types, budget: &mut Budget
     Ok(match (op, args) {
         (Op::Number(op), _) => numbers::apply(*op, args, budget)?,
         (Op::Collection(op), _) => collections::apply(*op, args, budget)?,
+        (Op::Odds(op), _) => odds::apply(op, args, budget)?,
         (Op::Wording(op), _) => text::apply(*op, args, budget)?,
         (Op::Compare(comparison), [a, b]) => {
             budget.work(a.size().min(b.size()))?;
@@ -215,8 +220,10 @@ fn measure(op: &Op, dice: &Dice, budget: &mut Budget) -> Result<Value, Fault> {
     }
 }
 
-fn widen(value: &Value, ty: &Type, budget: &mut Budget) -> Result<Value, Fault> {
+pub(super) fn widen(value: &Value, ty: &Type, budget: &mut Budget) -> Result<Value, Fault> {
     Ok(match (value, ty.present()) {
+        (Value::None, _) if matches!(ty, Type::Optional(_)) => Value::None,
+        (_, Type::Odds(outcome)) => Value::Odds(Odds::of(value, budget)?.widen(outcome, budget)?),
         (Value::Int(int), Type::Num) => Value::Num((*int).into()),
         (Value::Int(int), Type::Real) => Value::Real(*int as f64),
         (Value::Int(int), Type::Dice) => Value::Dice(Dice::flat(*int)),
@@ -235,7 +242,7 @@ fn widen(value: &Value, ty: &Type, budget: &mut Budget) -> Result<Value, Fault> 
         }
         // Each of these already has the form of the wider type.
         (Value::None | Value::Bool(_) | Value::Int(_) | Value::Num(_) | Value::Real(_), _)
-        | (Value::Text(_) | Value::Dice(_) | Value::Case(_) | Value::Items(_), _) => value.clone(),
+        | (Value::Text(_) | Value::Dice(_) | Value::Odds(_) | Value::Case(_) | Value::Items(_), _) => value.clone(),
     })
 }
 

@@ -3,7 +3,7 @@
 use super::NumberOp::{self, *};
 use crate::language::value::{Budget, Dice, Fault, Num, Value};
 
-pub(super) fn apply(op: NumberOp, args: &[&Value], budget: &mut Budget) -> Result<Value, Fault> {
+pub(crate) fn apply(op: NumberOp, args: &[&Value], budget: &mut Budget) -> Result<Value, Fault> {
     // Reducing a big fraction and merging dice both take time that grows as the square of their size.
     let size: u64 = args.iter().map(|arg| arg.size() - 1).sum();
     budget.work(size.saturating_mul(size) / 8)?;
