@@ -68,7 +68,7 @@ pub(crate) const DATA_SHEETS: usize = 100;
 pub(crate) const DATA_SHEET_BYTES: usize = 32 << 20;
 
 /// The size of a fraction's numerator, and of its denominator; and of the ways that odds count.
-pub(crate) const NUM_BITS: usize = 4096;
+pub(crate) const NUM_BITS: usize = 16_384;
 
 /// The work of one evaluation.
 pub(crate) const STEPS: u64 = 10_000_000;

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use super::Workspace;
-use crate::language::diagnostic::{Code, Diagnostic, Error, Result};
+use crate::language::diagnostic::{Code, Diagnostic, Result};
 use crate::language::sheet::{Expression, Instance};
 use crate::language::source::Source;
 use crate::language::syntax::token;
-use crate::language::value::{Dice, Typed, Value};
+use crate::language::value::{Typed, Value};
 
 /// How messages name the expression.
-const SOURCE: &str = "<expression>";
+pub(super) const SOURCE: &str = "<expression>";
 
 pub(crate) struct Calculated {
     expression: Expression,
@@ -43,31 +43,6 @@ impl Workspace {
         Ok(Calculated { value: expression.evaluate(instance.as_ref())?, expression })
     }
 
-    /// The expression's value, which must be dice or a whole number.
-    pub(crate) fn calculate_dice(&self, formula: &str, file: Option<&Path>) -> Result<Dice> {
-        let calculated = match self.calculate(formula, file) {
-            // A formula needs `1d20`, but at the table everyone says `d20`.
-            Err(error)
-                if is_in_expression(&error)
-                    && let Some(dice) = Dice::parse(formula) =>
-            {
-                return Ok(dice);
-            }
-            outcome => outcome?,
-        };
-        if let Value::Dice(dice) = &calculated.value {
-            return Ok(dice.clone());
-        }
-        if let Value::Int(number) = calculated.value {
-            self.note(format!("`{formula}` holds no dice; to add it to a roll, write `1d20 + {formula}`"));
-            return Ok(Dice::flat(number));
-        }
-        Err(Diagnostic::new(Code::TypeMismatch, format!("expected dice, found `{}`", calculated.typed().brief()))
-            .label(&Source::new(SOURCE, formula).whole(), "not dice")
-            .help("give dice, such as `2d6 + 1`, or a value of the sheet that is dice")
-            .into())
-    }
-
     /// The data file's instance, or else a blank one of the chosen sheet.
     pub(super) fn instance_or_blank(&self, file: Option<&Path>) -> Result<Option<Instance>> {
         if let Some(file) = file {
@@ -80,10 +55,6 @@ impl Workspace {
             None => self.refuse_settings().map(|()| None),
         }
     }
-}
-
-fn is_in_expression(error: &Error) -> bool {
-    error.diagnostics().iter().all(|error| error.place().is_some_and(|span| span.source().name() == SOURCE))
 }
 
 fn advise_the_order(error: Diagnostic) -> Diagnostic {

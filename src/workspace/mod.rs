@@ -6,6 +6,7 @@
 mod cache;
 mod calculate;
 mod check;
+mod dice;
 pub(crate) mod diff;
 pub(crate) mod diff_files;
 #[cfg(feature = "ide")]

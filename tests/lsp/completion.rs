@@ -61,7 +61,7 @@ fn rules_are_completed_by_the_expected_type() {
         ("let x = match guard { Nimble(_, ¦", "Might Grace Wits _"),
         ("let x = match kin { Mole | ¦", "Mole Moth _"),
         ("let x = match guard { Nimble(n, which) => stats[¦", "Might Grace Wits which …"),
-        ("input x: ¦", "Int Num Real Bool Text Dice List Set Map Stat Guard Strike Kin Arm"),
+        ("input x: ¦", "Int Num Real Bool Text Dice List Set Map Odds Stat Guard Strike Kin Arm"),
         ("input x: Map<Stat, ¦", "Int Num …"),
         ("fn f(a: Int, b: ¦", "Int Num …"),
         ("fn f(a: Int) -> ¦", "Int Num …"),

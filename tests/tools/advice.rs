@@ -15,10 +15,8 @@ fn told(folder: &Path, args: &[&str], status: i32) -> String {
 fn a_slip_in_a_call_is_named() {
     for (args, wanted) in [
         (&["roll", "d20+initiative", GUARD][..], "write `1d20`"),
-        (&["roll", "max(1d20,1d20)"], "keeping the highest of several rolls is not supported"),
-        (&["odds", "min([1d20,1d20])"], "keeping the lowest of several rolls is not supported"),
-        (&["roll", "4d6kh3"], "keeping the highest or the lowest dice of a roll is not supported"),
-        (&["roll", "4d6dl1"], "is not supported"),
+        (&["roll", "max(1d20,1d20)"], "write `odds(max(a,b) for a in 1d20 for b in 1d20)`"),
+        (&["odds", "min([1d20,1d20])"], "write `keep_lowest(count, die, 1)`"),
         (&["calc", "max(hit_dice)", GUARD], "write `highest(...)`"),
         (&["odds", "attacks[Claw].damage", GUARD], "`attacks[0]`"),
         (&["odds", "attacks[\"Claw\"].damage", GUARD], "`attacks[0]`"),
@@ -36,8 +34,8 @@ fn a_slip_in_a_call_is_named() {
 fn a_slip_in_a_house_rule_is_named() {
     for (rule, wanted) in [
         ("override hp = base + con", "`modifiers[Con]`"),
-        ("override abilities.Str = base + 2", "`override abilities = { key: if key == Str then"),
-        ("override abilities[Str] = 18", "if key == Str"),
+        ("override abilities.Str = base + 2", "`override abilities = { ..base, Str: base[Str] + 1 }`"),
+        ("override abilities[Str] = 18", "{ ..base, Str:"),
         ("override Armor.Plate = 3", "`extend Armor from"),
     ] {
         let folder = project(&[("a.rules", &format!("extends Creature\n{rule}"))]);

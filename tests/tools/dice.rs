@@ -81,14 +81,22 @@ fn many_outcomes_fit_a_screen_and_none_is_lost() {
 #[test]
 fn limits_hold_at_their_edges() {
     for (command, within, past, limit) in [
-        ("odds", "999d1 - 1d2", "1000d1 - 1d2", "1,000 dice"),
-        ("odds", "1d10000", "1d10001", "10,000 outcomes"),
-        ("odds", "1d5000 - 1d5001", "1000d1000", "10,000 outcomes"),
+        ("odds", "16383d2kh1", "16384d2kh1", "16,384 bits"),
+        ("odds", "1d100000", "1d100001", "100,000 outcomes"),
+        ("odds", "1d50000 - 1d50001", "1000d1000", "100,000 outcomes"),
         ("roll", "1000000d1", "1000001d1", "1,000,000 dice"),
         ("odds", "1d2 + 9223372036854775805", "1d2 + 9223372036854775806", "may not fit"),
     ] {
         rulec(&[command, within]).assert().success();
         assert!(refusal(&mut rulec(&[command, past])).contains(limit), "{past}");
+    }
+}
+
+#[test]
+fn the_largest_plain_dice_are_within_the_limits() {
+    let many_kinds: Vec<String> = (3..=120).map(|faces| format!("1d{faces}")).collect();
+    for dice in ["999d11".to_owned(), format!("882d4 + {}", many_kinds.join(" + "))] {
+        rulec(&["odds", &dice]).assert().success();
     }
 }
 

@@ -9,6 +9,7 @@ mod calls;
 mod dice;
 mod graph;
 mod init;
+mod odds;
 mod questions;
 #[path = "../books/run.rs"]
 #[allow(dead_code, reason = "the books' tests use the rest")]

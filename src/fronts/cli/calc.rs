@@ -6,7 +6,7 @@ use super::options::Options;
 use super::output;
 use super::reads::Reads;
 use crate::language::diagnostic::Result;
-use crate::language::value::Dice;
+use crate::tools::roll::Roll;
 use crate::workspace::Workspace;
 
 const EXAMPLES: &str = "\
@@ -41,8 +41,8 @@ pub(super) fn run(Arguments { calculation }: &Arguments) -> Result<()> {
 }
 
 impl Calculation {
-    pub(super) fn dice(&self) -> Result<Dice> {
-        self.workspace()?.calculate_dice(&self.expression, self.file.as_deref())
+    pub(super) fn roll(&self, seed: u64) -> Result<Roll> {
+        self.workspace()?.roll_report(&self.expression, self.file.as_deref(), seed)
     }
 
     fn workspace(&self) -> Result<Workspace> {
@@ -51,7 +51,7 @@ impl Calculation {
 }
 
 /// A formula may start with a minus sign, so clap would take a misspelt flag for one.
-fn formula(text: &str) -> Result<String, &'static str> {
+pub(super) fn formula(text: &str) -> Result<String, &'static str> {
     match text.strip_prefix("--") {
         Some(name) if name.starts_with(char::is_alphabetic) => Err("there is no such flag"),
         _ => Ok(text.to_owned()),

@@ -36,6 +36,10 @@ pub(super) fn setting(text: &str) -> Result<String, &'static str> {
 
 impl Options {
     /// `near` is the command's first file.
+    pub(super) fn has_sheet(&self) -> bool {
+        self.sheet.is_some()
+    }
+
     pub(super) fn workspace(&self, reads: &Reads, near: Option<&Path>) -> Result<Workspace> {
         let host = Host {
             files: Arc::new(Overlay::new(Some(Arc::new(reads.clone())), PathBuf::new())),

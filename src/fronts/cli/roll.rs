@@ -10,6 +10,7 @@ use crate::tools::roll::Roll;
 const EXAMPLES: &str = "\
 Examples:
   rulec roll '2d6 + 3'
+  rulec roll 4d6kh3
   rulec roll hit_dice guard.ron --seed 7
   rulec roll '1d20 + attacks[0].to_hit' guard.ron --format json";
 
@@ -28,9 +29,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let dice = arguments.calculation.dice()?;
     // Short enough for a JSON reader that keeps numbers as floats.
     let seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 11);
-    let roll = Roll::new(dice, seed)?;
+    let roll = arguments.calculation.roll(seed)?;
     arguments.format.print(&roll, Roll::text)
 }

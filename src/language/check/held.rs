@@ -179,6 +179,7 @@ fn renumbered(ty: &Type, ids: &[TypeId]) -> Type {
         Type::Named(id) => Type::Named(ids[id.0]),
         Type::List(item) => Type::List(inner(item)),
         Type::Set(member) => Type::Set(inner(member)),
+        Type::Odds(outcome) => Type::Odds(inner(outcome)),
         Type::Map(key, value) => Type::Map(inner(key), inner(value)),
         Type::Optional(present) => Type::Optional(inner(present)),
         Type::Int | Type::Num | Type::Real | Type::Bool | Type::Text | Type::Dice | Type::Never | Type::Unknown => {

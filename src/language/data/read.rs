@@ -48,7 +48,7 @@ impl Default for Room {
 
 impl Room {
     pub(crate) fn used(self) -> u64 {
-        DATA_VALUES - self.0.unwrap_or(0)
+        DATA_VALUES - self.values.unwrap_or(0)
     }
 }
 

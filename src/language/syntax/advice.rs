@@ -76,6 +76,7 @@ impl Stop<'_> {
             "=" if self.tried(Rule::colon) && !self.tried(Rule::equals) && self.innermost() == "{" => ":",
             "=" if after_value && !self.tried(Rule::comma) => "==",
             "=>" if after_value && self.tried(Rule::kw_then) => ">=",
+            "+" if self.word(-1) == "%" => return None,
             "=" | "+" | "return" if self.wants_value() => "",
             "let" | "output" | "fn" | "input" | "table" if self.word(-1) == "override" => "",
             ";" if self.innermost() == "(" || self.innermost() == "[" => ",",
@@ -130,6 +131,7 @@ impl Stop<'_> {
             _ if self.found.is_none() && self.rest_of_line().starts_with("//") && !self.innermost().is_empty() => {
                 "`//` starts a comment; to divide and round down, write `floor(a / b)`"
             }
+            ("%", _) if self.word(-2).eq_ignore_ascii_case("d") => "dice need a count: write `1d%`",
             (_, "'" | "`") => "text goes in double quotes, with values in braces: `\"level {level}\"`",
             ("f", _) if kind == Some(Kind::Text) => "delete the `f`: all text may hold values in braces",
             ("{", "}") if self.word(-2).starts_with('"') => "put a value in the braces, or write a brace as `\\{`",

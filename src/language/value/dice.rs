@@ -120,11 +120,6 @@ impl Dice {
         narrow(self.total(1, |term| if term.count > 0 { term.faces.into() } else { 1 })?)
     }
 
-    /// The error for dice whose lowest or highest total is too large.
-    pub(crate) fn overflowing(&self) -> Diagnostic {
-        Diagnostic::new(Code::Overflow, format!("a roll of `{self}` may not fit an `Int`")).help("use smaller dice")
-    }
-
     /// How many dice are rolled.
     pub(crate) fn count(&self) -> Result<i64, Fault> {
         narrow(self.total(0, |term| term.count.signum().into())?)

@@ -2,7 +2,11 @@
 //!
 //! Invariant: a seed gives the same rolls on every platform and in every release, so a game can replay them.
 
-use super::{Dice, DiceGroup};
+use dashu_base::BitTest;
+use dashu_int::UBig;
+
+use super::odds::{End, Notation, Term};
+use super::{Dice, Odds, Value};
 use crate::language::diagnostic::{Code, Diagnostic, Result};
 use crate::language::limits::{ROLLED_DICE, grouped};
 
@@ -20,6 +24,13 @@ pub struct Roller {
     state: u64,
 }
 
+/// One die of a roll.
+pub(crate) struct Thrown {
+    pub(crate) face: i64,
+    pub(crate) is_dropped: bool,
+    pub(crate) has_exploded: bool,
+}
+
 impl Roller {
     /// Starts the sequence of rolls that belongs to `seed`.
     pub fn new(seed: u64) -> Self {
@@ -33,23 +44,72 @@ impl Roller {
 
     /// Like [`roll`](Self::roll), and shows `each` the face of every die, in the order of [`Dice::groups`].
     pub fn roll_each(&mut self, dice: &Dice, mut each: impl FnMut(i64)) -> Result<i64> {
-        if !dice.count().is_ok_and(|count| count as u64 <= ROLLED_DICE) {
+        let (total, terms) = self.roll_notation(&Notation::from(dice))?;
+        for die in terms.iter().flatten() {
+            each(die.face);
+        }
+        Ok(total)
+    }
+
+    /// The total, and the dice of each term.
+    pub(crate) fn roll_notation(&mut self, dice: &Notation) -> Result<(i64, Vec<Vec<Thrown>>)> {
+        if dice.terms.iter().fold(0u64, |count, term| count.saturating_add(term.count)) > ROLLED_DICE {
             let message = format!("`{dice}` is past the limit of {} dice in a roll", grouped(ROLLED_DICE));
             return Err(Diagnostic::new(Code::Limit, message).help("roll fewer dice").into());
         }
-        if dice.lowest().and(dice.highest()).is_err() {
-            return Err(dice.overflowing().into());
+        if !dice.fits_an_int() {
+            let message = format!("a roll of `{dice}` may not fit an `Int`");
+            return Err(Diagnostic::new(Code::Overflow, message).help("use smaller dice").into());
         }
-        let mut total = dice.bonus();
-        for DiceGroup { count, faces } in dice.groups() {
-            for _ in 0..count.unsigned_abs() {
-                let face = self.below(faces as u64) as i64 + 1;
-                each(face);
+        let (mut total, mut terms) = (dice.bonus, Vec::new());
+        for term in &dice.terms {
+            let thrown = self.throw(term);
+            for die in thrown.iter().filter(|die| !die.is_dropped) {
                 // The final total fits, even where a partial one does not.
-                total = total.wrapping_add(face * count.signum());
+                total = if term.is_subtracted { total.wrapping_sub(die.face) } else { total.wrapping_add(die.face) };
+            }
+            terms.push(thrown);
+        }
+        Ok((total, terms))
+    }
+
+    fn throw(&mut self, term: &Term) -> Vec<Thrown> {
+        let ((lowest, highest), mut thrown) = (term.die.range(), Vec::new());
+        for _ in 0..term.count {
+            for explosions_left in (0..=term.most_explosions()).rev() {
+                let face = lowest + self.below(highest.abs_diff(lowest) + 1) as i64;
+                let has_exploded = face == highest && explosions_left > 0;
+                thrown.push(Thrown { face, is_dropped: false, has_exploded });
+                if !has_exploded {
+                    break;
+                }
             }
         }
-        Ok(total)
+        let (end, kept) = term.kept();
+        if kept < term.count {
+            let mut best_first: Vec<&mut Thrown> = thrown.iter_mut().collect();
+            best_first.sort_by_key(|die| if end == End::Highest { -die.face } else { die.face });
+            for die in &mut best_first[kept as usize..] {
+                die.is_dropped = true;
+            }
+        }
+        thrown
+    }
+
+    /// One outcome, each as often as its weight says.
+    pub(crate) fn draw<'a>(&mut self, odds: &'a Odds) -> &'a Value {
+        let bits = odds.total().bit_len();
+        loop {
+            let mut ticket = (0..bits.div_ceil(64)).fold(UBig::ZERO, |ticket, _| (ticket << 64) + self.next());
+            ticket.clear_high_bits(bits);
+            for (outcome, weight) in odds.iter() {
+                if ticket < *weight {
+                    return outcome;
+                }
+                ticket -= weight;
+            }
+            // The ticket was past the total, as fewer than half are.
+        }
     }
 
     fn below(&mut self, bound: u64) -> u64 {

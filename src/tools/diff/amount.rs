@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::language::value::{Num, Value};
+use crate::language::value::{Budget, Num, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Amount {
@@ -14,12 +14,15 @@ pub(super) enum Amount {
 }
 
 impl Amount {
-    /// Dice move as their average does.
+    /// Dice and odds move as their average does.
     pub(super) fn between(before: &Value, after: &Value) -> Option<Self> {
         if let (Value::Real(before), Value::Real(after)) = (before, after) {
             return Self::near(after - before);
         }
         let exact = |value: &Value| -> Option<Num> {
+            if let Value::Odds(odds) = value {
+                return odds.average(&mut { Budget::FULL }).ok();
+            }
             if let Value::Dice(dice) = value { dice.average().ok() } else { value.to_num() }
         };
         let (before, after) = (exact(before)?, exact(after)?);

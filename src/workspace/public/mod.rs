@@ -18,8 +18,6 @@ use crate::language::diagnostic::{Errors, Result};
 use crate::language::project::file_system::{Disk, FileSystem, unreadable};
 use crate::tools::diff::{self, FileDiff, Outcome};
 use crate::tools::lock::LockReport;
-use crate::tools::odds::OddsReport;
-use crate::tools::roll::Roll;
 use crate::tools::style;
 use crate::tools::table::{Aligned, Request};
 use report::to_json;
@@ -120,13 +118,19 @@ impl Workspace {
 
     /// The exact odds of an expression.
     pub fn odds(&self, expression: &str, file: Option<&str>) -> Result<Report> {
-        let odds = OddsReport::new(self.calculate_dice(expression, file.map(Path::new))?)?;
+        let odds = self.odds_report(&[expression], file.map(Path::new))?;
         Report::new(&odds.text(false), &odds)
+    }
+
+    /// The odds of several expressions, side by side. Its data is a list of what [`odds`](Self::odds) gives for each.
+    pub fn compare_odds(&self, expressions: &[&str], file: Option<&str>) -> Result<Report> {
+        let odds = self.odds_report(expressions, file.map(Path::new))?;
+        Report::new(&odds.text(false), &odds.as_list())
     }
 
     /// One roll of an expression. The same seed always gives the same roll.
     pub fn roll(&self, expression: &str, file: Option<&str>, seed: u64) -> Result<Report> {
-        let roll = Roll::new(self.calculate_dice(expression, file.map(Path::new))?, seed)?;
+        let roll = self.roll_report(expression, file.map(Path::new), seed)?;
         Report::new(&roll.text(), &roll)
     }
 

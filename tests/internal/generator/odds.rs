@@ -47,7 +47,7 @@ impl Generator {
             12 => format!("sum([{}, {die}])", self.roll(depth - 1)),
             13 => format!("odds([if drawn > {count} then {die} else drawn for drawn in {}])", self.roll(depth - 1)),
             _ => format!(
-                "odds([drawn * other for drawn in {} for other in dice(1, 1 + drawn % 3) if other >= {count}])",
+                "odds(drawn * other for drawn in {} let sides = 1 + drawn % 3 for other in dice(1, sides) if other >= {count})",
                 self.roll(depth - 1)
             ),
         }

@@ -134,8 +134,8 @@ fn on_floats(operator: &str, a: f64, b: f64) -> f64 {
 fn power(base: RBig, exponent: i64) -> Worked {
     let base = if exponent < 0 { binary("/", Value::Int(1), Value::Num(base))?.fraction() } else { base };
     // Past this, a power has either broken the limit or is 0, 1 or -1.
-    let turns = exponent.unsigned_abs().min(4098 + exponent.unsigned_abs() % 2);
-    if bits(&base) <= 1 {
+    let turns = exponent.unsigned_abs().min(16_386 + exponent.unsigned_abs() % 2);
+    if bits(&base) <= 8 {
         return num(base.pow(turns as _));
     }
     (0..turns).try_fold(Value::Num(RBig::ONE), |product, _| num(product.fraction() * &base))

@@ -29,18 +29,19 @@ impl Checker<'_> {
 
     pub(super) fn extreme(&mut self, call: Call<'_>, of_two: NumberOp, of_list: CollectionOp) -> ExprId {
         let operands: Vec<ExprId> = call.arguments.iter().map(|argument| self.infer(argument, None)).collect();
+        let end = if of_two == NumberOp::Max { "highest" } else { "lowest" };
         if let [only] = operands[..]
             && self.is_roll(only)
         {
-            let end = if of_two == NumberOp::Max { "highest" } else { "lowest" };
             return self.refuse(only, "numbers", &format!("for the {end} total of dice, write `{end}(...)`"));
         }
         if let [list] = operands[..]
             && self.ty(list).item().is_some_and(|item| item.outcome().is_some())
         {
-            let help =
-                "to keep the best of several like dice, write `keep_highest(count, die, 1)`; or compare their `avg`";
-            return self.refuse(list, "numbers", help);
+            let help = format!(
+                "for the {end} of several like dice, write `keep_{end}(count, die, 1)`; or compare their `avg`"
+            );
+            return self.refuse(list, "numbers", &help);
         }
         let operands = self.refuse_rolls(operands, "odds", call.span);
         let (list, ty) = match operands[..] {

@@ -44,16 +44,17 @@ impl Checker<'_> {
         }
         let (mark, mut draws) = (self.scope.mark(), Vec::<Draw>::new());
         for clause in written {
-            match (&clause.name, draws.last_mut()) {
-                (Some(name), _) => {
-                    let source = self.source_of_outcomes(&clause.expr);
-                    let draw = self.draw(source, Some(name));
-                    self.scope.bind(name.text(), draw.outcome);
-                    draws.push(draw);
-                }
-                (None, Some(draw)) => draw.clauses.extend(self.clauses(std::slice::from_ref(clause))),
-                // The first clause is a `for`.
-                (None, None) => {}
+            // A `let` is a `for` over one item, and so needs no weighing.
+            let is_let = matches!(&clause.expr.kind, ast::ExprKind::List { items, clauses } if items.len() == 1 && clauses.is_empty());
+            if let Some(draw) = draws.last_mut()
+                && (is_let || clause.name.is_none())
+            {
+                draw.clauses.extend(self.clauses(std::slice::from_ref(clause)));
+            } else if let Some(name) = &clause.name {
+                let source = self.source_of_outcomes(&clause.expr);
+                let draw = self.draw(source, Some(name));
+                self.scope.bind(name.text(), draw.outcome);
+                draws.push(draw);
             }
         }
         let body = self.infer(&items[0], hint);

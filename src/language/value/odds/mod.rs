@@ -21,7 +21,7 @@ use dashu_ratio::RBig;
 
 use super::{Budget, Fault, Num, Value};
 pub(crate) use keep::End;
-pub(crate) use notation::Notation;
+pub(crate) use notation::{Die, Modifier, Notation, Term};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Odds {

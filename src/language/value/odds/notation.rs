@@ -102,6 +102,19 @@ impl Notation {
         Some(Self { terms: terms.collect(), bonus: self.bonus.checked_neg()? })
     }
 
+    /// Whether every total is sure to.
+    pub(crate) fn fits_an_int(&self) -> bool {
+        let (mut lowest, mut highest) = (i128::from(self.bonus), i128::from(self.bonus));
+        for term in &self.terms {
+            let (kept, (low, high)) = (i128::from(term.kept().1), term.die.range());
+            let least = kept * i128::from(low);
+            let most = (kept * i128::from(high)).saturating_mul(1 + i128::from(term.most_explosions()));
+            let (least, most) = if term.is_subtracted { (-most, -least) } else { (least, most) };
+            (lowest, highest) = (lowest.saturating_add(least), highest.saturating_add(most));
+        }
+        i64::try_from(lowest).is_ok() && i64::try_from(highest).is_ok()
+    }
+
     pub(crate) fn odds(&self, budget: &mut Budget) -> Result<Odds, Fault> {
         let mut parts = Vec::new();
         for term in &self.terms {
@@ -129,7 +142,7 @@ impl From<&Dice> for Notation {
 
 impl Term {
     /// How many times `!` lets one die explode.
-    pub(crate) const EXPLOSIONS: u64 = 9;
+    const EXPLOSIONS: u64 = 9;
 
     fn parse(text: &str) -> Result<Self, &'static Complaint> {
         let (count, rest) = leading_number(text)?;
@@ -145,6 +158,10 @@ impl Term {
             return Err(&TOO_FEW);
         }
         Ok(Self { is_subtracted: false, count, die, modifier })
+    }
+
+    pub(crate) fn most_explosions(&self) -> u64 {
+        if self.modifier == Modifier::Explode { Self::EXPLOSIONS } else { 0 }
     }
 
     /// Which dice count, and how many of them.
