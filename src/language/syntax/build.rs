@@ -142,8 +142,11 @@ impl Builder<'_> {
         let (condition, message) = (self.next_expr(parts)?, self.primary(self.need(parts, Rule::text)?)?);
         let clauses = self.clauses(parts)?;
         // It is checked as a comprehension, in which each clause holds the next.
-        if let Some(clause) = clauses.get(NESTING) {
-            return Err(nesting::too_deep(&clause.expr.span));
+        let parts = clauses.iter().map(|clause| &clause.expr).chain([&condition, &message]);
+        if let Some(deepest) = parts.max_by_key(|part| part.depth)
+            && deepest.depth + clauses.len() > NESTING
+        {
+            return Err(nesting::too_deep(&deepest.span));
         }
         Ok(Item::Warn { condition, message, clauses })
     }
