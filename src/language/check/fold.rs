@@ -22,7 +22,9 @@ impl Checker<'_> {
         let written = start.ty.as_ref().map(|ty| self.declared(ty));
         let first = match &written {
             Some(declared) => self.check_declared(&start.value, declared),
-            None => self.infer(&start.value, hint),
+            // The step reads the start, so what is expected of the whole must not widen its items.
+            None if matches!(start.value.kind, ast::ExprKind::Capitalised) => self.infer(&start.value, hint),
+            None => self.infer(&start.value, None),
         };
         let mut widenings = if written.is_some() { 0 } else { WIDENINGS };
         let mut declared = written.unwrap_or_else(|| self.type_of_start(first, hint));

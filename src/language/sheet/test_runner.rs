@@ -26,7 +26,7 @@ impl Sheet {
                 continue;
             }
             match run.evaluate(test, None) {
-                Ok(holds) if holds == Value::Bool(true) => {}
+                Ok(Value::Bool(true)) => {}
                 Ok(_) => errors.push_with(|| failed(program, run.trace(), test)),
                 Err(failure) if failure.fault == Fault::Consequence => {}
                 Err(failure) => {
