@@ -49,6 +49,13 @@ def own_die(pick: random.Random) -> Question:
     return Question(f"odds({faces})", icepool.Die(faces))
 
 
+def faces_of(count: int, die: icepool.Die[int]) -> icepool.Die[tuple[int, ...]]:
+    """Lowest first."""
+    faces = die.pool(count).expand()
+    assert isinstance(faces, icepool.Die)
+    return faces
+
+
 def small(pick: random.Random, depth: int) -> Question:
     """An operand. icepool is slow on large ones."""
     while True:
@@ -69,8 +76,9 @@ def question(pick: random.Random, depth: int) -> Question:
         (f"repeat({count}, {a})", lambda: count @ x),
         (f"keep_highest({count}, {a}, {keep})", lambda: x.highest(count, keep)),
         (f"keep_lowest({count}, {a}, {keep})", lambda: x.lowest(count, keep)),
-        (f"explode({a}, {keep})", lambda: x.explode(depth=keep)),
-        (f"reroll({a}, [{mark}, 1])", lambda: x.reroll([mark, 1], depth=1)),
+        # icepool cannot explode on every face, or reroll every face.
+        (f"explode({a}, {keep})", lambda: x.explode(depth=keep) if len(x) > 1 else (keep + 1) @ x),
+        (f"reroll({a}, [{mark}, 1])", lambda: x if set(x.outcomes()) <= {mark, 1} else x.reroll([mark, 1], depth=1)),
         (f"odds(max(r, s) for r in {a} for s in {b})", lambda: icepool.highest(x, y)),
         (f"odds(floor(r / {count}) for r in {a})", lambda: x // count),
         (f"odds(r for r in {a} if r >= {mark})", lambda: x.filter(lambda r: r >= mark, depth="inf")),
@@ -78,7 +86,7 @@ def question(pick: random.Random, depth: int) -> Question:
         (f"odds(repeat(n, {die.formula}) for n in 1d{count})", lambda: icepool.d(count) @ die.die),
         (
             f"odds(p[0] - p[{keep - 1}] for p in pool({count}, {die.formula}))",
-            lambda: die.die.pool(count).expand().map(lambda faces: faces[-1] - faces[-keep], star=False),
+            lambda: faces_of(count, die.die).map(lambda faces: faces[-1] - faces[-keep], star=False),
         ),
     ]
     formula, make = pick.choice(forms)

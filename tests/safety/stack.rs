@@ -43,6 +43,7 @@ fn the_deepest_formula_of_each_kind() {
         ("[", "][0]", 2, 1),
         ("{1: ", "}[1]", 2, 1),
         ("sum([", " for a in 1..=n])", 2, 1),
+        ("lowest(odds(", " for a in dice(n, 1)))", 3, 1),
     ] {
         let formula = nested(126 / levels, open, "floor(1 / n)", close);
         let run = |n: i64| x(format!("{declarations} let x = {formula}"), format!("n: {n}"));
@@ -54,6 +55,10 @@ fn the_deepest_formula_of_each_kind() {
     }
     assert_eq!(x(format!("let x = {}", nested(128, "\"{", "1", "}\"")), String::new()).unwrap(), "\"1\"");
     assert_eq!(x(format!("input n: Int let x = [n {}]", "for a in [n] ".repeat(127)), "n: 1".into()).unwrap(), "[1]");
+    // Each `for` of odds is three levels of the checked program.
+    let draws = format!("input n: Int let x = odds(floor(1 / n) {})", "for a in dice(1, 1) ".repeat(124));
+    assert_eq!(x(draws.clone(), "n: 1".into()).unwrap(), "{\"1\":\"1\"}");
+    assert_eq!(x(draws, "n: 0".into()).unwrap_err().diagnostics()[0].code(), "division_by_zero");
 }
 
 #[test]

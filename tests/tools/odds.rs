@@ -93,13 +93,15 @@ fn a_newcomers_mistake_gets_advice_that_works() {
         ("1d20 in 1..=5", "chance(r in 1..=5 for r in 1d20)", "chance", "1/4"),
         ("max(1d20, 1d20)", "odds(max(a, b) for a in 1d20 for b in 1d20)", "mean", "553/40"),
         ("max(1, 1d4 - 2)", "odds(max(1, r) for r in 1d4 - 2)", "mean", "5/4"),
+        ("chance(1d20 >= 15)", "chance(r >= 15 for r in 1d20)", "chance", "3/10"),
+        ("floor(1d6 / 2)", "odds(floor(r / 2) for r in 1d6)", "mean", "3/2"),
         ("1d6 * 10", "odds(r * 10 for r in 1d6)", "mean", "35"),
         ("2d6r<2", "repeat(2, reroll(1d6, [1, 2]))", "mean", "25/3"),
         ("2d6r<=2", "repeat(2, reroll(1d6, [1, 2]))", "mean", "25/3"),
         ("avg(d20kh1)", "1d20kh1", "mean", "21/2"),
     ] {
         let errors = refusal(&mut rulec(&["odds", mistake]));
-        assert!(errors.contains(&format!("`{advice}`")), "{errors}");
+        assert!(errors.contains(&format!("`{advice}`")) && !errors.contains("2 errors"), "{errors}");
         assert_eq!(json(&["odds", advice])[key], value, "{advice}");
     }
     assert_eq!(json(&["odds", "d20kh1"])["mean"], "21/2");
@@ -167,6 +169,7 @@ fn odds_are_results_like_any_other() {
     assert_eq!(run(&["eval", "hero.ron", "--template", "card.j2"]).trim(), "2d2kh1 1/2");
 
     let explained = run(&["explain", "hero.ron", "likely"]);
+    assert!(explained.contains("likely = 1/2"), "{explained}");
     assert!(explained.contains("best = {2: 50%, 3: 25%, 4: 25%}") && explained.contains("mark = 2"), "{explained}");
     // The mean goes from 11/4 to 13/4.
     let moved = run(&["diff", "hero.ron", "--with", "harder.rules"]);

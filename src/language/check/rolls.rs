@@ -43,6 +43,7 @@ impl Checker<'_> {
         operands: &[ExprId],
         whole: &Span,
     ) -> Diagnostic {
+        let whole = &enclosing_calls(whole, &["floor", "ceil", "round", "abs"]);
         let (text, mut done) = (whole.source().text(), whole.range().start);
         let rolls: Vec<&Span> =
             operands.iter().filter(|&&operand| self.is_roll(operand)).map(|&roll| &self.program[roll].span).collect();
@@ -64,7 +65,8 @@ impl Checker<'_> {
         let help = format!(
             "for {aim}, write `{on_one_line}`\nfor one number from a roll, take its `avg`, `lowest` or `highest`"
         );
-        error.help(help).fix(whole, formula)
+        // In `chance(1d20 >= 15)` the function is there already.
+        error.help(help).fix(&enclosing_calls(whole, &[function]), formula)
     }
 
     /// Those of `letters` that the formula does not use as names.
@@ -74,6 +76,21 @@ impl Checker<'_> {
             .chars()
             .filter(move |&letter| !text.split(|c| !is_word_character(c)).any(|word| word.chars().eq([letter])))
     }
+}
+
+/// The formula, with each call of one of `functions` that has it for its only argument.
+fn enclosing_calls(formula: &Span, functions: &[&str]) -> Span {
+    let (text, mut place) = (formula.source().text(), formula.range());
+    while let Some(before) = text[..place.start].trim_end().strip_suffix('(')
+        && let Some(after) = text[place.end..].trim_start().strip_prefix(')')
+    {
+        let start = before.trim_end_matches(is_word_character).len();
+        if !functions.contains(&&before[start..]) {
+            break;
+        }
+        place = start..text.len() - after.len();
+    }
+    formula.source().span(place)
 }
 
 /// The place, with any parentheses that only group it.

@@ -12,7 +12,7 @@ use crate::language::sheet::origin::Focus;
 use crate::language::source::Span;
 use crate::language::syntax::token::is_word_character;
 use crate::language::tape::StepId;
-use crate::language::value::ops::{CollectionOp, Op};
+use crate::language::value::ops::{CollectionOp, OddsOp, Op};
 
 /// A name is not replaced by a longer value than this.
 const FILLED_BYTES: usize = 32;
@@ -130,6 +130,7 @@ impl Writer<'_, '_> {
         use CollectionOp::{Concat, Entry, GetEntry, GetItem, Item, Sum};
         match &self.run.expr(step).kind {
             ExprKind::Constant(_) | ExprKind::Choose(_) => false,
+            ExprKind::Apply(Op::Odds(OddsOp::Chance), _) => true,
             // The sum of nothing reads better as 0.
             ExprKind::Apply(Op::Collection(Sum), _) => {
                 let list = self.run.trace.children(step).next().and_then(|list| self.run.value(list));

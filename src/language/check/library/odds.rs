@@ -4,6 +4,7 @@
 //! whose values [`OddsOp::Mix`] then weighs, and the next `for` is that comprehension's value.
 
 use super::Call;
+use crate::language::check::coerce::MAY_BE_NONE;
 use crate::language::check::{Checker, Clause, ExprId, ExprKind, LocalId};
 use crate::language::source::Span;
 use crate::language::syntax::ast;
@@ -63,7 +64,12 @@ impl Checker<'_> {
     }
 
     fn lone_draw(&mut self, argument: &ast::Expr) -> (Vec<Draw>, ExprId) {
+        let errors = self.errors.count();
         let mut source = self.source_of_outcomes(argument);
+        if self.errors.count() > errors {
+            // The error in `chance(1d20 >= 15)` has said all that there is to say.
+            source = self.unknown(&argument.span);
+        }
         if let Type::Map(key, _) = self.ty(source) {
             let weights = self.coerce(source, &Type::Map(key.clone(), Type::Num.into()));
             source = self.wrap(Op::Odds(OddsOp::Weighted), weights, Type::Odds(key));
@@ -112,7 +118,7 @@ impl Checker<'_> {
     fn mix(&mut self, draws: Vec<Draw>, body: ExprId, span: &Span) -> ExprId {
         let ty = self.ty(body);
         if ty.present() != &ty && ty.present().outcome().is_some() {
-            return self.refuse(body, "an outcome, dice or odds", "");
+            return self.refuse(body, "an outcome, dice or odds", MAY_BE_NONE);
         }
         let odds = ty.outcome().unwrap_or(&ty).clone().odds();
         let mut result = body;

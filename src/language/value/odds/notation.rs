@@ -67,7 +67,8 @@ impl Notation {
         Self { terms: Vec::new(), bonus }
     }
 
-    /// Reads a sum, in any letter case. A count of 1 may be left out, as in `d20` and `2d20kh`.
+    /// Reads a sum, in any letter case. A count of 1 may be left out, as in `d20` and `2d20kh`. Alone, `k` is `kh`
+    /// and `d` is `dl`.
     pub(crate) fn parse(text: &str) -> Result<Self, &'static Complaint> {
         let text = text.trim().replace(['−', '–'], "-").to_ascii_lowercase();
         let mut is_subtracted = text.starts_with('-');
@@ -212,7 +213,7 @@ impl Modifier {
             "kh" | "k" => (Self::Keep(End::Highest, some), rest),
             "kl" => (Self::Keep(End::Lowest, some), rest),
             "dh" => (Self::Drop(End::Highest, some), rest),
-            "dl" => (Self::Drop(End::Lowest, some), rest),
+            "dl" | "d" => (Self::Drop(End::Lowest, some), rest),
             "r" | "ro" | "rr" => return Err(&REROLL),
             _ => return Err(&NOT_DICE),
         };

@@ -80,7 +80,7 @@ impl Odds {
             let scanning = a.saturating_add(b).saturating_mul(cost::EACH + 4 * cost::words(&total));
             let packed = cost::multiplying(packing.words(a), packing.words(b)).saturating_add(scanning);
             if packed <= by_pairs.saturating_mul(2) {
-                cost::table(pairs.min(a.saturating_add(b)), &total, budget)?;
+                cost::table(a.saturating_add(b), &total, budget)?;
                 budget.odds(packed, 0)?;
                 let product = if Arc::ptr_eq(&self.table, &other.table) {
                     packing.pack(self)?.sqr()
