@@ -364,6 +364,16 @@ pub(crate) static FUNCTIONS: &[Function] = &[
         check: |checker, call| checker.contains_text(call),
     },
     Function {
+        name: "closest",
+        usage: "closest(text, texts)",
+        summary: "the one of `texts` that `text` is or misspells, or `none`",
+        example: (r#"closest("fier", ["cold", "fire"])"#, "fire"),
+        arguments: 2..=2,
+        check: |checker, call| {
+            checker.fixed(call, Op::Wording(TextOp::Closest), &[Type::Text, Type::Text.list()], Type::Text.optional())
+        },
+    },
+    Function {
         name: "lower",
         usage: "lower(text)",
         summary: "the text in small letters",

@@ -131,6 +131,7 @@ pub(crate) enum CollectionOp {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TextOp {
+    Closest,
     Contains,
     Lower,
     Split,

@@ -3,6 +3,7 @@
 use dashu_ratio::RBig;
 
 use super::{TextOp, text};
+use crate::language::diagnostic::wording;
 use crate::language::value::{Budget, Complaint, Fault, Num, Value, decimals};
 
 const MOST_PLACES: usize = 100;
@@ -17,6 +18,7 @@ pub(super) fn apply(op: TextOp, args: &[&Value], budget: &mut Budget) -> Result<
     let written = match (op, args) {
         (TextOp::Contains, [Value::Text(whole), Value::Text(part)]) => return Ok(Value::Bool(whole.contains(&**part))),
         (TextOp::Split, [Value::Text(whole), Value::Text(separator)]) => return split(whole, separator, budget),
+        (TextOp::Closest, [Value::Text(written), texts]) => return closest(written, texts.items(), budget),
         (TextOp::Lower, [Value::Text(whole)]) => whole.to_lowercase(),
         (TextOp::Signed, [Value::Int(int)]) => format!("{int:+}"),
         (TextOp::Signed, [Value::Real(real)]) => format!("{real:+?}"),
@@ -35,6 +37,16 @@ fn split(whole: &str, separator: &str, budget: &mut Budget) -> Result<Value, Fau
     budget.collect(whole.split(separator).count())?;
     let pieces = whole.split(separator).map(|piece| text(&[piece], "", budget));
     Ok(Value::list(pieces.collect::<Result<_, _>>()?))
+}
+
+fn closest(written: &str, texts: &[Value], budget: &mut Budget) -> Result<Value, Fault> {
+    let texts: Vec<&str> =
+        texts.iter().filter_map(|item| if let Value::Text(text) = item { Some(&**text) } else { None }).collect();
+    // Each letter may be compared with every other.
+    let letters: usize = texts.iter().map(|text| text.len() + 1).sum();
+    budget.work((letters as u64).saturating_mul(written.len() as u64 + 8) / 8)?;
+    let meant = if texts.contains(&written) { Some(written) } else { wording::closest(written, texts) };
+    meant.map_or(Ok(Value::None), |meant| text(&[meant], "", budget))
 }
 
 fn exact(number: &Value, budget: &mut Budget) -> Result<RBig, Fault> {
