@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::find::{File, Found, Shelf};
 use super::sheets::Compiled;
-use super::{Root, Workspace};
+use super::{Root, Workspace, house_rule_fields};
 use crate::language::data::{self, Node, Shape};
 use crate::language::diagnostic::{Code, Diagnostic, Errors, Result};
 use crate::language::sheet::{Instance, Setting, argument};
@@ -60,11 +60,13 @@ impl Workspace {
 
     fn load_in(&self, root: &Root, node: &Node, errors: Errors) -> Result<Loaded> {
         let (store, chosen) = (self.store(root)?, self.options.sheet.as_ref().map(|name| argument("--sheet", name)));
-        if let Some(name) = chosen.as_ref().or(node.name.as_ref()) {
-            // Its notes may explain an error in the data, so they come first.
-            self.compiled(root, name)?;
-        }
-        let instance = store.instance(node, chosen.as_ref(), &self.settings(), errors)?;
+        // Its notes may explain an error in the data, so they come first.
+        let named = chosen.as_ref().or(node.name.as_ref()).map(|name| self.compiled(root, name)).transpose()?;
+        let instance =
+            store.instance(node, chosen.as_ref(), &self.settings(), errors).map_err(|error| match &named {
+                Some(named) => house_rule_fields::advise(named, error),
+                None => error,
+            })?;
         let identity = instance.sheet().identity();
         let compiled = self.compiled(root, &argument("sheet", instance.sheet().name()))?;
         if !identity.with.is_empty() || !identity.held.is_empty() {

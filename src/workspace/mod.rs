@@ -15,6 +15,7 @@ pub(crate) mod evaluate;
 mod find;
 #[cfg(feature = "cli")]
 mod graph;
+mod house_rule_fields;
 mod house_rules;
 mod load;
 mod lock;

@@ -32,6 +32,7 @@ pub(crate) fn read_layers(
             unknown: &|name| not_an_input(program, sheet, name),
             is_passed_over: |name| Directive::named(name).is_some(),
         };
+        reader.has_parent = level + 1 < files.len();
         let given = read_inputs(program, file, &rules, reader)?;
         for ((value, given), input) in values.iter_mut().zip(given).zip(&program.inputs.all) {
             if let Some(given) = given {

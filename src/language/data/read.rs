@@ -12,6 +12,8 @@ pub(crate) struct Reader<'a> {
     pub(crate) types: &'a Types,
     pub(crate) errors: &'a mut Errors,
     pub(crate) room: Room,
+    /// Whether the file extends another. There a map's `None` is refused, as leaving the entry out would inherit it.
+    pub(super) has_parent: bool,
     /// Without it, a member is read as the record that its holder sees.
     members: Option<&'a mut dyn MemberReader>,
     /// How many values the one being read lies within.
@@ -54,7 +56,7 @@ impl Room {
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(types: &'a Types, errors: &'a mut Errors) -> Self {
-        Self { types, errors, room: Room::default(), members: None, depth: 0 }
+        Self { types, errors, room: Room::default(), has_parent: false, members: None, depth: 0 }
     }
 
     pub(crate) fn holding(self, members: &'a mut dyn MemberReader) -> Self {
@@ -167,8 +169,9 @@ impl<'a> Reader<'a> {
         let mut read: Vec<(Value, Option<Value>, Span)> = Vec::with_capacity(entries.len());
         let mut sound = true;
         for (key_node, value_node) in &entries {
-            let (key, value) =
-                (self.key(key_node.node(), key, &key_domain), self.value(value_node, value, &value_domain));
+            let key = self.key(key_node.node(), key, &key_domain);
+            let is_absent = *value == Type::Int && !self.has_parent && self.is_none(value_node, value);
+            let value = if is_absent { Some(Value::None) } else { self.value(value_node, value, &value_domain) };
             sound &= key.is_some();
             read.extend(key.map(|key| (key, value, key_node.node().span.clone())));
         }
@@ -177,6 +180,8 @@ impl<'a> Reader<'a> {
             self.errors.push_with(|| repeated("key", &pair[1].2, &pair[0].2));
             sound = false;
         }
+        // A number that is `None` is no entry, as a dash in a printed table is none.
+        read.retain(|(_, read, _)| *value != Type::Int || *read != Some(Value::None));
         let whole: Option<Vec<_>> = read.into_iter().map(|(key, value, span)| Some((key, value?, span))).collect();
         whole.filter(|_| sound)
     }
@@ -269,10 +274,14 @@ impl<'a> Reader<'a> {
             Shape::Map(entries) if let [(name, Node { shape: Shape::List(parts), .. })] = &entries[..] => (name, parts),
             // And serde's, for a payload of one: `{"Bonus": 2}`.
             Shape::Map(entries) if let [(name, only)] = &entries[..] => (name, std::slice::from_ref(only)),
-            _ => return self.mismatch(node, ty),
+            _ => {
+                self.errors.push_with(|| named.fields.advise_on_row(scalar::mismatch(self.types, node, ty)));
+                return None;
+            }
         };
         let Some(tag) = name.word().and_then(|word| named.tag_as_typed(word)) else {
-            self.errors.push_with(|| named.unknown_case(name.name.as_ref().unwrap_or(&name.span)));
+            let written = name.name.as_ref().unwrap_or(&name.span);
+            self.errors.push_with(|| named.fields.advise_on_row(named.unknown_case(written)));
             return None;
         };
         let case = &named.cases()[tag as usize];

@@ -54,7 +54,8 @@ impl Scene<'_> {
         // Where the rules are right to refuse, the data is the place to look first.
         let blames_data = matches!(self.failure.fault, Fault::Failed(_) | Fault::MissingKey | Fault::OutOfDomain);
         if blames_data {
-            self.label_formula(self.label_data(error))
+            let error = self.label_formula(self.label_data(error));
+            super::overrides_behind::label(self.program, self.trace, self.causes(), error)
         } else {
             self.label_data(self.label_formula(error))
         }

@@ -11,6 +11,7 @@ mod instance;
 mod layers;
 mod member;
 pub(crate) mod origin;
+mod overrides_behind;
 mod places;
 mod results;
 mod saved;

@@ -200,6 +200,14 @@ impl Fields {
         }
     }
 
+    /// The error for a row that a table lacks, with the advice of `hint Table.row` unless the row is only misspelt.
+    pub(crate) fn advise_on_row(&self, error: Diagnostic) -> Diagnostic {
+        match self.hints.get("row") {
+            Some(advice) if error.quick_fix().is_none() => error.help(advice),
+            _ => error,
+        }
+    }
+
     pub(crate) fn push(&mut self, field: Field) {
         self.positions.insert(field.name.text().to_owned(), self.all.len());
         self.all.push(field);
