@@ -75,10 +75,10 @@ fn every_number_of_a_page_has_its_own_derivation() {
     let (_, data) = page.split_once(r#"id="derivations">"#).unwrap();
     let book: Value = serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
     let position = |value: &Value| value.as_u64().unwrap() as usize;
-    let buttons: Vec<&str> = page.split(r#"<button data-why=""#).skip(1).collect();
-    assert!(buttons.len() > 60);
-    for button in buttons {
-        let (number, shown) = button.split_once("</button>").unwrap().0.split_once("\">").unwrap();
+    let figures: Vec<&str> = page.split(r#"<span data-why=""#).skip(1).collect();
+    assert!(figures.len() > 60);
+    for figure in figures {
+        let (number, shown) = figure.split_once("</span>").unwrap().0.split_once("\">").unwrap();
         let step = &book["steps"][position(&book["roots"][number.parse::<usize>().unwrap()])];
         assert_eq!(book["texts"][position(&step[1])], shown.trim_start_matches('+').replace('−', "-").replace(',', ""));
     }

@@ -1,5 +1,8 @@
 // The script of html.html.j2. It is included as a template, so it never opens two braces in a row.
-// Users' text reaches the page only as text nodes.
+// Users' text reaches the page only as text nodes. Authors' own copies of that template load this too, so it makes
+// any further element that it needs.
+
+// Explaining a number
 
 /**
  * What the steps of one formula, input or table have in common.
@@ -13,8 +16,19 @@
  */
 
 /**
+ * @typedef {object} Sum
+ * @property {string} title
+ * @property {Term[]} terms
+ * @property {string} text All of it in one line.
+ */
+
+/** @typedef {Record<"label", string | null> & Record<"value", number | string>} Term */
+
+/**
  * @typedef {object} Derivations
  * @property {(number | null)[]} roots The step of each `data-why`.
+ * @property {(number | null)[]} root_sums The plain sum of each `data-why`, if it has one.
+ * @property {Sum[]} sums
  * @property {[name: number, value: number, filled: number, note: number, because: number[], from: number[]][]} steps
  * @property {string[]} texts
  * @property {Note[]} notes
@@ -26,11 +40,23 @@ const UNFOLDING = 3;
 const MOST_FACTS = 12;
 const SOURCES = { formula: "", input: "given", default: "by default", table: "from a table" };
 const CHANGES = { house_rule: "house rule", set: "changed for this page" };
+const ABILITIES = new Map(Object.entries({
+  Str: "Strength", Dex: "Dexterity", Con: "Constitution", Int: "Intelligence", Wis: "Wisdom", Cha: "Charisma",
+}));
+/** What a block calls each value, by the last name in its path. A `$` stands for the key that follows the name. */
+const TITLES = new Map(Object.entries({
+  ac: "Armor Class", hp: "Hit Points", hit_dice: "Hit Dice", pb: "Proficiency Bonus", xp: "XP", xp_lair: "XP in lair",
+  initiative: "Initiative", initiative_score: "Initiative score", passive_perception: "Passive Perception",
+  modifiers: "$ modifier", save_bonuses: "$ save", skill_bonuses: "$", all_speeds: "$ Speed", speeds: "$ Speed",
+  to_hit: "attack bonus", dc: "save DC", escape_dc: "escape DC", average: "average", damage: "dice",
+  legendary_uses_lair: "Legendary actions in lair", legendary_resistance_lair: "uses in lair",
+}));
 
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 const panel = byId("why");
+const panelTitle = element("p", "title");
 /** @type {Derivations | undefined} */
 let parsed;
 /** @type {() => Derivations} Read when first needed. */
@@ -134,6 +160,43 @@ function working(step, unfolding) {
 }
 
 /**
+ * A value's name in the block's words: "Fire Breath: save DC" for `feature_stats[0].dc`.
+ * @param {string} path
+ * @param {HTMLElement} number
+ * @returns {string}
+ */
+function titleOf(path, number) {
+  const [, name = path, key = ""] = path.match(/(\w+)(?:\[([^\]]*)\])?$/) ?? [];
+  const keyInWords = ABILITIES.get(key) ?? key.replace(/(?<=[a-z])(?=[A-Z])/g, " ").replace(/ O[fr] /, (word) => word.toLowerCase());
+  const title = TITLES.get(name)?.replace("$", () => keyInWords) ?? `${name.replaceAll("_", " ")} ${keyInWords}`.trim();
+  let paragraph = /** @type {Element | null} */ (number.closest("p"));
+  while (paragraph?.matches(".more")) paragraph = paragraph.previousElementSibling;
+  const entry = paragraph?.querySelector("strong:first-child")?.textContent?.replace(/( \(.*\))?\.$/, "");
+  return entry ? `${entry}: ${title}` : title;
+}
+
+/**
+ * "16 = 13 chain shirt + 1 Dexterity + 2 shield". There is none where it would only repeat the title.
+ * @param {HTMLElement} number
+ * @param {string} title
+ * @returns {HTMLElement | undefined}
+ */
+function plainSum(number, title) {
+  const index = derivations().root_sums[Number(number.dataset.why)];
+  const terms = index === null ? [] : derivations().sums[index].terms;
+  const repeatsTitle = terms.length === 1 && / modifier$|^Proficiency Bonus$/.test(title);
+  if (repeatsTitle || !terms.some((term) => term.label)) return undefined;
+  const sum = element("p", "sum", element("b", "", number.textContent ?? ""));
+  for (const [position, term] of terms.entries()) {
+    const value = String(term.value);
+    const isNegative = value.startsWith("-");
+    const sign = position === 0 ? (isNegative ? "= −" : "= ") : isNegative ? "− " : "+ ";
+    sum.append(" ", element("span", "", sign, element("b", "", value.replace(/^-/, "")), term.label ? ` ${term.label}` : ""));
+  }
+  return sum;
+}
+
+/**
  * @param {number} index
  * @returns {HTMLElement[]}
  */
@@ -158,7 +221,13 @@ function explain(number, byKeyboard) {
   number.setAttribute("aria-expanded", "true");
   panel.classList.toggle("by-keyboard", byKeyboard);
   panel.hidden = false;
-  byId("steps").replaceChildren(...derivation(root));
+  const title = titleOf(stepAt(root).name, number);
+  const sum = plainSum(number, title);
+  const formulas = element("details", "formulas", element("summary", "", "Formulas"), ...derivation(root));
+  formulas.toggleAttribute("open", !sum);
+  panelTitle.textContent = title;
+  byId("steps").replaceChildren(sum ?? "", formulas);
+  byId("steps").scrollTop = 0;
   placePanel();
   (getComputedStyle(panel).position === "fixed" ? number : panel).scrollIntoView({ block: "nearest" });
 }
@@ -193,6 +262,19 @@ function leavePanel() {
   dismiss();
 }
 
+/**
+ * The panel is the last thing on the page, so Tab at either of its ends would lose the reader's place.
+ * @param {KeyboardEvent} event
+ * @returns {void}
+ */
+function tabOutOfPanel(event) {
+  const stops = [...panel.querySelectorAll("button, summary")].filter((stop) => stop.checkVisibility());
+  const ends = event.shiftKey ? [stops[0], panel] : [stops.at(-1)];
+  if (!ends.some((end) => end === event.target)) return;
+  event.preventDefault();
+  leavePanel();
+}
+
 /** @returns {void} */
 function offerDerivations() {
   /** @type {(event: Event) => HTMLElement | null} */
@@ -200,13 +282,13 @@ function offerDerivations() {
   /** @type {(event: Event) => boolean} */
   const isInPanel = (event) => event.composedPath().includes(panel);
 
+  // Not real buttons, as a line may break between one of those and the bracket before it.
+  for (const number of document.querySelectorAll("[data-why]")) Object.assign(number, { role: "button", tabIndex: 0 });
+
   document.addEventListener("click", (event) => {
     const number = numberOf(event);
-    // A click that a key made has no count.
-    const byKeyboard = event.detail === 0;
-    if (number) explain(number, byKeyboard);
+    if (number) explain(number, false);
     else if (!isInPanel(event)) dismiss();
-    if (number && byKeyboard) (panel.querySelector("summary") ?? panel).focus();
   });
   document.addEventListener("focusin", (event) => {
     const number = numberOf(event);
@@ -214,11 +296,143 @@ function offerDerivations() {
     else if (!number && !isInPanel(event)) dismiss();
   });
   document.addEventListener("keydown", (event) => {
+    const number = numberOf(event);
     if (event.key === "Escape") leavePanel();
+    if (event.key === "Tab") tabOutOfPanel(event);
+    if (number && ["Enter", " "].includes(event.key)) {
+      event.preventDefault();
+      explain(number, true);
+      panel.querySelector("summary")?.focus();
+    }
   });
+  panel.prepend(element("div", "top", panelTitle, byId("close")));
   byId("close").addEventListener("click", leavePanel);
   window.addEventListener("resize", placePanel);
+  window.addEventListener("hashchange", dismiss);
   byId("hint").hidden = false;
+}
+
+// Finding a creature. The address says what is shown: `#troll` for one, `#?name=dragon&cr=17` for a filter.
+
+/**
+ * @typedef {object} Block
+ * @property {HTMLElement} article
+ * @property {HTMLAnchorElement} link
+ * @property {string} name As it is searched.
+ * @property {string} slug What its address ends in.
+ * @property {string} rating
+ */
+
+/** @type {(text: string) => string} Without case, accents or punctuation. */
+const plain = (text) =>
+  text.normalize("NFD").toLowerCase().replace(/[\p{M}'‘’`]/gu, "").replace(/[^\p{L}\p{N}]+/gu, " ").trim();
+/** @type {(fraction: string) => number} */
+const worth = (fraction) => fraction.split("/").map(Number).reduce((above, below) => above / below);
+
+const nameField = /** @type {HTMLInputElement} */ (byId("name"));
+const ratingField = /** @type {HTMLSelectElement} */ (byId("cr"));
+const nothing = element("p", "notice", "No creature matches.");
+const everything = element("p", "notice", Object.assign(element("a", "", "Show all creatures"), { href: "#?" }));
+const pageTitle = document.title;
+/** @type {Block[]} */
+let blocks = [];
+/** @type {Block | undefined} The creature that is shown alone. */
+let alone;
+
+/**
+ * Makes each heading a link. A second creature of one name gets `troll-2`.
+ * @returns {Block[]}
+ */
+function linkedBlocks() {
+  const taken = new Set();
+  return [...document.querySelectorAll("article")].map((article) => {
+    const heading = /** @type {HTMLElement} */ (article.querySelector("h2"));
+    const name = plain(heading.textContent ?? "");
+    const stem = name.replaceAll(" ", "-") || "creature";
+    let slug = stem;
+    for (let count = 2; taken.has(slug); count += 1) slug = `${stem}-${count}`;
+    taken.add(slug);
+    const link = Object.assign(document.createElement("a"), { href: `#${slug}` });
+    link.append(...heading.childNodes);
+    heading.append(link);
+    return { article, link, name, slug, rating: article.dataset.cr ?? "" };
+  });
+}
+
+/**
+ * Spares the keyboard a stop at each of a creature's numbers.
+ * @param {Block} block
+ * @returns {void}
+ */
+function offerSkip(block) {
+  const skip = element("button", "skip", "Skip to the next creature");
+  skip.addEventListener("click", () => {
+    const next = blocks.slice(blocks.indexOf(block) + 1).find((other) => !other.article.hidden);
+    (next?.link ?? nameField).focus();
+  });
+  block.link.parentElement?.after(skip);
+}
+
+/**
+ * @param {(block: Block) => boolean} isWanted
+ * @returns {void}
+ */
+function show(isWanted) {
+  for (const block of blocks) block.article.hidden = !isWanted(block);
+  const count = blocks.filter((block) => !block.article.hidden).length;
+  byId("count").textContent = `${count} of ${blocks.length}`;
+  nothing.hidden = count > 0;
+  everything.hidden = count === blocks.length;
+  document.body.classList.toggle("alone", alone !== undefined);
+  document.title = alone?.link.textContent ?? pageTitle;
+}
+
+/** @returns {void} */
+function showMatches() {
+  const words = plain(nameField.value).split(" ");
+  show((block) => words.every((word) => block.name.includes(word)) && ["", block.rating].includes(ratingField.value));
+}
+
+/**
+ * An address that names no creature is taken as a name to look for.
+ * @returns {void}
+ */
+function showAddress() {
+  const address = location.hash.slice(1);
+  const filter = new URLSearchParams(address.startsWith("?") ? address : `name=${address}`);
+  const [name, rating] = [filter.get("name") ?? "", filter.get("cr") ?? ""];
+  const slug = plain(name).replaceAll(" ", "-");
+  alone = address.startsWith("?") ? undefined : blocks.find((block) => block.slug === slug);
+  nameField.value = alone ? "" : name;
+  ratingField.value = blocks.some((block) => block.rating === rating) ? rating : "";
+  if (alone) show((block) => block === alone);
+  else showMatches();
+}
+
+/**
+ * Coming back from one creature, the reader finds it in its place in the list.
+ * @returns {void}
+ */
+function followAddress() {
+  const left = alone;
+  showAddress();
+  if (alone || !left || left.article.hidden) window.scrollTo(0, 0);
+  else left.article.scrollIntoView();
+}
+
+/**
+ * Typing makes no step in the history, but leaving a creature does.
+ * @returns {void}
+ */
+function followFields() {
+  const fields = [["name", nameField.value], ["cr", ratingField.value]];
+  const address = `#?${new URLSearchParams(fields.filter(([, value]) => value))}`;
+  const wasAlone = alone !== undefined;
+  alone = undefined;
+  showMatches();
+  window.scrollTo(0, 0);
+  if (wasAlone) history.pushState(null, "", address);
+  else history.replaceState(null, "", address);
 }
 
 /**
@@ -226,33 +440,16 @@ function offerDerivations() {
  * @returns {void}
  */
 function offerFilters(form) {
-  /** @type {(text: string) => string} Without case or accents. */
-  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
-  /** @type {(fraction: string) => number} */
-  const worth = (fraction) => fraction.split("/").map(Number).reduce((above, below) => above / below);
-
-  const name = /** @type {HTMLInputElement} */ (byId("name"));
-  const rating = /** @type {HTMLSelectElement} */ (byId("cr"));
-  const blocks = [...document.querySelectorAll("article")].map((article) => ({
-    article,
-    name: plain(article.querySelector("h2")?.textContent ?? ""),
-    rating: article.dataset.cr ?? "",
-  }));
+  blocks = linkedBlocks();
+  blocks.forEach(offerSkip);
   const ratings = [...new Set(blocks.map((block) => block.rating))].sort((a, b) => worth(a) - worth(b));
-  rating.append(...ratings.map((text) => new Option(text)));
-
-  /** @type {() => void} */
-  const filter = () => {
-    const words = plain(name.value).split(/\s+/);
-    for (const block of blocks) {
-      block.article.hidden = !words.every((word) => block.name.includes(word)) || !["", block.rating].includes(rating.value);
-    }
-    byId("count").textContent = `${blocks.filter((block) => !block.article.hidden).length} of ${blocks.length}`;
-  };
-  form.addEventListener("input", filter);
+  ratingField.append(...ratings.map((text) => new Option(text)));
+  document.querySelector("main")?.after(nothing, everything);
+  form.addEventListener("input", followFields);
   form.addEventListener("submit", (event) => event.preventDefault());
+  window.addEventListener("hashchange", followAddress);
   form.hidden = false;
-  filter();
+  showAddress();
 }
 
 offerDerivations();
