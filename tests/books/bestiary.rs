@@ -2,13 +2,11 @@
 
 use serde_json::Value;
 
-use crate::run::{eval_all, rulec, stdout};
-
-const FOLDERS: [&str; 4] = ["data/archetypes", "data/monsters", "data/srd51/archetypes", "data/srd51/monsters"];
+use crate::run::{BESTIARY, eval_all, rulec, stdout};
 
 fn with_every_score(score: u8) -> Vec<Value> {
     let scores = ["Str", "Dex", "Con", "Int", "Wis", "Cha"].map(|ability| format!("{ability}: {score}"));
-    eval_all(&FOLDERS, &[&format!("abilities={{{}}}", scores.join(", "))])
+    eval_all(&BESTIARY, &[&format!("abilities={{{}}}", scores.join(", "))])
 }
 
 #[test]
@@ -41,9 +39,25 @@ fn every_creature_follows_its_scores() {
 
 #[test]
 fn every_creature_prints_within_eighty_columns() {
-    let text = stdout(rulec(&["eval"]).args(FOLDERS));
+    let text = stdout(rulec(&["eval"]).args(BESTIARY));
     assert_eq!(text.lines().filter(|line| line.starts_with("HP ")).count(), 647);
     for line in text.lines() {
         assert!(line.chars().count() <= 80 && !line.ends_with(' '), "{line:?}");
     }
+}
+
+#[test]
+fn no_creature_has_a_chosen_figure() {
+    for creature in eval_all(&BESTIARY, &[]) {
+        let owners = ["features", "spellcasting"].map(|list| creature[list].as_array().unwrap().clone()).concat();
+        let has_chosen_dc = owners.iter().any(|owner| !owner.get("fixed_dc").unwrap().is_null());
+        let has_chosen_hp = !creature.get("fixed_hp").unwrap().is_null();
+        let has_bonuses = !creature["bonuses"].as_array().unwrap().is_empty();
+        assert!(!has_chosen_dc && !has_chosen_hp && !has_bonuses, "{}", creature["name"]);
+    }
+}
+
+#[test]
+fn no_creature_is_warned_of() {
+    rulec(&["check"]).args(BESTIARY).arg("tests/books/monsters").assert().success().stderr("");
 }

@@ -1,6 +1,8 @@
 //! What the lock cannot say of the D20 sheet: how values print, and what lies outside each formula's domain.
 
-use crate::run::{calc, refusal, rulec};
+use serde_json::json;
+
+use crate::run::{calc, eval, refusal, rulec, stdout};
 
 const SHEET: [&str; 2] = ["--sheet", "D20"];
 
@@ -47,4 +49,22 @@ fn an_argument_outside_its_domain_is_named() {
         let said = refusal(rulec(&["calc", call]).args(SHEET));
         assert!(said.contains(named), "{call}: {said}");
     }
+}
+
+#[test]
+fn past_level_twenty_only_the_epic_bonuses_grow() {
+    // Level 20 gives +20, and saves of 12 and 6. Levels 21, 23 and 25 add to the first, and 22, 24 and 26 to the others.
+    let champion = eval(&["tests/books/faults/epic-d20.ron"], &[]);
+    assert_eq!(champion["base_attack"], 23);
+    assert_eq!(champion["save_bonuses"], json!({ "Fortitude": 15, "Reflex": 9, "Will": 9 }));
+}
+
+#[test]
+fn a_missing_score_adds_nothing() {
+    let sentry = "tests/books/faults/no-constitution.ron";
+    assert_eq!(eval(&[sentry], &[])["save_bonuses"]["Fortitude"], 2);
+    let block = stdout(&mut rulec(&["eval", sentry]));
+    assert!(block.contains("16      10       —      10"), "{block}");
+    let no_wisdom = "abilities={Str: 16, Dex: 10, Con: 10, Int: 10, Wis: None, Cha: 1}";
+    assert!(refusal(&mut rulec(&["eval", sentry, "--set", no_wisdom])).contains("no entry for `Wis`"));
 }

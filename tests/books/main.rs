@@ -9,4 +9,6 @@ mod house_rules;
 mod manual;
 mod mutants;
 mod run;
+mod slips;
 mod stat_block;
+mod sums;

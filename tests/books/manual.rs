@@ -28,3 +28,11 @@ fn every_erratum_is_listed() {
     let counts: Value = serde_json::from_str(&stdout(&mut rulec(&["lock", "--format", "json"]))).unwrap();
     assert_eq!(counts["errata"], rows.count());
 }
+
+#[test]
+fn the_tutorials_monsters_are_those_that_are_tested() {
+    let tutorial = fs::read_to_string(root().join("docs/tutorial.md")).unwrap();
+    for file in fs::read_dir(root().join("tests/books/monsters")).unwrap().map(Result::unwrap) {
+        assert!(tutorial.contains(&fs::read_to_string(file.path()).unwrap()), "{:?}", file.file_name());
+    }
+}

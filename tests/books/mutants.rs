@@ -25,6 +25,9 @@ const WITNESSES: [&str; 9] = [
     "srd51/monsters/wolf.ron",
 ];
 
+/// These derive nothing that a book prints. `slips.rs` tests them.
+const ONLY_MESSAGES: [&str; 2] = ["srd_marks.rules", "srd_slips.rules"];
+
 /// Slips that an author might make, tried on formulas whose type has no `+ 1`.
 const SLIPS: [(&str, &str); 15] = [
     (" + ", " - "),
@@ -55,7 +58,8 @@ fn formulas(rules: &str) -> Vec<Formula> {
     let mut start = 0;
     for line in rules.split_inclusive('\n') {
         let mut words = line.split([' ', '(', ':']);
-        let computes = matches!(words.next(), Some("fn" | "let" | "output" | "override")) && !line.contains(" from \"");
+        let is_fact = line.contains(" from \"") || line.starts_with("let _ability_names");
+        let computes = matches!(words.next(), Some("fn" | "let" | "output" | "override")) && !is_fact;
         if computes || line.starts_with("input ") && line.contains("race") && !line.starts_with("input race") {
             let end = rules[start..].find("\n\n").map_or(rules.len(), |length| start + length);
             let body = start + rules[start..end].find(" =").unwrap() + 2..end;
@@ -123,7 +127,8 @@ fn every_formula_is_proven(prefix: &str, expected: &[&str], at_least: usize) {
     let (mut tried, mut unproven) = (0, Vec::new());
     for entry in fs::read_dir(project.path().join("rules")).unwrap() {
         let path = entry.unwrap().path();
-        if !path.file_name().unwrap().to_string_lossy().starts_with(prefix) {
+        let file = path.file_name().unwrap().to_string_lossy();
+        if !file.starts_with(prefix) || ONLY_MESSAGES.contains(&&*file) {
             continue;
         }
         let rules = fs::read_to_string(&path).unwrap();

@@ -6,6 +6,8 @@ use assert_cmd::Command;
 use serde_json::Value;
 
 pub(crate) const GUARD: &str = "data/archetypes/guard.ron";
+pub(crate) const BESTIARY: [&str; 4] =
+    ["data/archetypes", "data/monsters", "data/srd51/archetypes", "data/srd51/monsters"];
 
 pub(crate) fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))

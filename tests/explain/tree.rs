@@ -4,13 +4,16 @@ use crate::folder::{Folder, GUARD, assert_fits_a_screen, assert_has};
 
 #[test]
 fn the_guards_armor_class_comes_from_13_dexterity_and_the_shield() {
-    let text = Folder::of(&[("guard.ron", GUARD)]).text("explain guard.ron ac");
-    assert!(text.starts_with("ac = max(14 + 2 + 0, 0) = 16 "), "{text}");
-    assert_has(&text, &["= max(base_ac + shield_bonus + magic_bonus, least_ac)", "\n├─ base_ac = max(13 + 1, 0) = 14"]);
+    let guard = Folder::of(&[("guard.ron", GUARD)]);
+    let text = guard.text("explain guard.ron ac");
+    assert!(text.starts_with("AC 16 = 13 chain shirt + 1 Dexterity + 2 shield\n\nac = max(14 + 2 + 0 + 0, 0) = 16 "));
+    assert_fits_a_screen(&text);
+
+    let text = guard.text("explain guard.ron ac --depth all");
+    assert_has(&text, &["= max(base_ac + shield_bonus + magic_bonus + _chosen_ac, least_ac)", "= 13 + 1 = 14"]);
     assert_has(&text, &["min(1, 2)", "abilities[Dex] = 12 guard.ron:6", "shield = true guard.ron:9"]);
     assert_has(&text, &["armor = ChainShirt", "Medium armor caps", "rules/srd_armor.rules:"]);
     assert!(!text.contains('…'), "{text}");
-    assert_fits_a_screen(&text);
 }
 
 #[test]
