@@ -93,7 +93,7 @@ fn a_path_shows_only_its_own_part() {
     let guard = Folder::of(&[("guard.ron", GUARD)]);
     let stealth = steps(&guard, "guard.ron skill_bonuses.Stealth");
     assert_eq!((&stealth[0]["value"], &stealth[0]["filled"]), (&json!(1), &json!("1 + 0 + 0 + 0")));
-    assert_eq!(named(&stealth, "abilities[Dex]")["place"], "guard.ron:6");
+    assert_eq!(named(&stealth, "abilities[Dex]")["place"], "guard.ron:7");
     assert!(!names(&stealth).iter().any(|name| name.contains("Wis") || *name == "pb"));
 
     let to_hit = steps(&guard, "guard.ron attacks[0].to_hit");

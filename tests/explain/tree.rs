@@ -11,7 +11,7 @@ fn the_guards_armor_class_comes_from_13_dexterity_and_the_shield() {
 
     let text = guard.text("explain guard.ron ac --depth all");
     assert_has(&text, &["= max(base_ac + shield_bonus + magic_bonus + _chosen_ac, least_ac)", "= 13 + 1 = 14"]);
-    assert_has(&text, &["min(1, 2)", "abilities[Dex] = 12 guard.ron:6", "shield = true guard.ron:9"]);
+    assert_has(&text, &["min(1, 2)", "abilities[Dex] = 12 guard.ron:7", "shield = true guard.ron:10"]);
     assert_has(&text, &["armor = ChainShirt", "Medium armor caps", "rules/srd_armor.rules:"]);
     assert!(!text.contains('…'), "{text}");
 }
