@@ -39,3 +39,29 @@ fn an_entry_stands_in_for_the_attack_that_it_names() {
     let block = block(GUARD, &[r#"entries=[(name: "Spear", text: "A jab."), (text: "On duty only.")]"#]);
     assert!(block.ends_with("On duty only. Spear. A jab."), "{block}");
 }
+
+#[test]
+fn written_entries_keep_the_books_order() {
+    let entries = r#"entries=[(name: "Breath", text: "Hot."), (name: "Multiattack", text: "Two jabs.")]"#;
+    let block = block(GUARD, &[entries]);
+    let places = ["Multiattack.", "Spear.", "Breath."].map(|name| block.find(name).unwrap());
+    assert!(places.is_sorted(), "{block}");
+}
+
+#[test]
+fn the_tutorials_monsters_are_written_from_their_fields() {
+    for (monster, phrase) in [
+        ("ember_knight", "+8 to hit, reach 5 ft. Hit: 9 (1d8 + 5) slashing, plus 7 (2d6) fire."),
+        ("ember_knight", "It regains 14 (2d10 + 3) Hit Points."),
+        ("lamp_witch", "DC 13 Con save, each creature in a 10-foot-radius Sphere"),
+        ("quarry_brute", "It heals 10 Hit Points"),
+        ("salt_dragon", "Legendary Resistance (3/Day, or 4/Day in Lair)."),
+        ("salt_dragon", "DC 18 Con save, each creature in a 60-foot Cone: 54 (12d8) necrotic."),
+        ("salt_dragon", "Either way: The salt dragon can't do this again until its next turn starts."),
+        ("swarm_of_moths", "blindsight 30 ft. (blind beyond this radius)"),
+        ("wereheron", "DC 11 Con save, a Humanoid that it hits: The target is cursed"),
+    ] {
+        let block = block(&format!("tests/books/monsters/{monster}.ron"), &[]);
+        assert!(block.contains(phrase), "{phrase}\n{block}");
+    }
+}
