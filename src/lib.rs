@@ -25,10 +25,6 @@
 //! the feature `tools`, a `Workspace` gives a program all that the command line can do.
 
 #![cfg_attr(
-    not(feature = "lsp"),
-    allow(dead_code, unused_imports, reason = "the command line and the editor use more of each stage")
-)]
-#![cfg_attr(
     not(any(test, fuzzing)),
     deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::disallowed_methods)
 )]

@@ -19,24 +19,30 @@ pub(crate) const SHEET_TOKENS: usize = 3_000_000;
 pub(crate) const DECLARATION_TOKENS: usize = 1_000_000;
 
 /// The size of one message from an editor. JSON can take six bytes for one of a file's.
+#[cfg(feature = "lsp")]
 pub(crate) const MESSAGE_BYTES: u64 = 64 << 20;
 
 /// Nesting of expressions, types and RON. Every recursion in the engine is bounded by it.
 pub(crate) const NESTING: usize = 128;
 
 /// The size of a file of printed stat blocks.
+#[cfg(feature = "statblocks")]
 pub(crate) const PRINTED_FILE_BYTES: usize = 64 << 20;
 
 /// The pieces of such a file: in text, its line ends and the stretches between its markup; in JSON, its commas and opening brackets.
+#[cfg(feature = "statblocks")]
 pub(crate) const PRINTED_PIECES: usize = 8_000_000;
 
 /// The blocks of such a file.
+#[cfg(feature = "statblocks")]
 pub(crate) const PRINTED_BLOCKS: usize = 100_000;
 
 /// The size of one printed block.
+#[cfg(feature = "statblocks")]
 pub(crate) const BLOCK_BYTES: usize = 256 << 10;
 
 /// The diagnostics that an audit draws. Its JSON and its counts leave none out.
+#[cfg(feature = "cli")]
 pub(crate) const AUDIT_DIAGNOSTICS: usize = 1000;
 
 /// The length of a name. Results repeat names, so a long one would multiply their size.
@@ -89,9 +95,11 @@ pub(crate) const ODDS_WORK_PER_STEP: u64 = 128;
 pub(crate) const ODDS_BYTES: u64 = 256 << 20;
 
 /// The rows of one `rulec table`.
+#[cfg(feature = "tools")]
 pub(crate) const TABLE_ROWS: usize = 10_000_000;
 
 /// The work of one explanation: about 100 for each step, and 1 for each byte of its text. Later steps are left unopened.
+#[cfg(feature = "tools")]
 pub(crate) const EXPLANATION_WORK: u64 = 100_000_000;
 
 /// The errors kept from one job. Later ones are only counted.
@@ -101,15 +109,19 @@ pub(crate) const REPORTED_ERRORS: usize = 100;
 pub(crate) const COUNTED_ERRORS: usize = 10_000;
 
 /// The instructions that a template may run for one instance.
+#[cfg(feature = "tools")]
 pub(crate) const TEMPLATE_FUEL: u64 = 2_000_000;
 
 /// What each further instance of a document adds to that.
+#[cfg(feature = "tools")]
 pub(crate) const TEMPLATE_FUEL_EACH: u64 = 200_000;
 
 /// What the placeholders in one instance's prose may fill in.
+#[cfg(feature = "tools")]
 pub(crate) const PROSE_BYTES: usize = 8 << 20;
 
 /// What one rendering of a template may write.
+#[cfg(feature = "tools")]
 pub(crate) const TEMPLATE_BYTES: usize = 64 << 20;
 
 /// Writes a limit as the docs do: `10,000,000`.

@@ -155,7 +155,7 @@ fn a_diff_is_exact() {
 #[test]
 fn an_override_that_no_output_reads_is_pointed_out_and_can_be_shown() {
     let folder = Folder::empty()
-        .with("rules/hero.rules", &format!("{HERO}  fn reach(a: Int, b: Int) = a + b + level"))
+        .with("rules/hero.rules", format!("{HERO}  fn reach(a: Int, b: Int) = a + b + level"))
         .with("rules/long.rules", "extends Hero  override reach(a: Int, b: Int) = base(a, b) + 5")
         .with("data/ann.ron", "Hero(level: 1)");
     assert!(folder.run("diff --with long.rules").stderr.contains("no output reads `reach`"));

@@ -10,6 +10,7 @@ use crate::language::value::Type;
 pub(crate) const GAP: &str = "__gap";
 
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "ide"), allow(dead_code))]
 pub(crate) enum Gap {
     /// A value, and the names in reach of it.
     Value { expected: Option<Type>, locals: Vec<LocalId>, rules: Vec<RuleId>, base: Option<RuleId> },

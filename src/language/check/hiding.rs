@@ -88,11 +88,13 @@ impl Program {
     }
 
     /// The inputs and outputs that [`Program::results`] leaves out.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn hidden_results(&self) -> &[RuleId] {
         &self.hidden.results
     }
 
     /// The rule that a public name means to the sheet of this [rank](Viewer::rank).
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn find_for_sheet(&self, name: &str, rank: usize) -> Option<RuleId> {
         self.names.rule(name, Viewer { rank, ..Viewer::OUTSIDE }).map(|rule| self.current(rule))
     }

@@ -41,8 +41,11 @@ mod updates;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+#[cfg(feature = "ide")]
 pub(crate) use coerce::fits;
-pub(crate) use gap::{GAP, Gap};
+#[cfg(feature = "ide")]
+pub(crate) use gap::GAP;
+pub(crate) use gap::Gap;
 pub(crate) use held::{HeldSheet, undeclared_types};
 pub(crate) use names::Viewer;
 pub(crate) use overrides::unordered;
@@ -73,6 +76,7 @@ pub(crate) struct Module {
 pub(crate) type RowReader<'a> = dyn FnMut(&Feed, &mut Errors) -> Option<Vec<(usize, Case)>> + 'a;
 
 /// Checks a sheet. If there are errors, the program is still good for an editor, but not to run.
+#[cfg_attr(not(feature = "ide"), allow(dead_code))]
 pub(crate) fn check(modules: &[Module], rows: &mut RowReader<'_>, errors: &mut Errors) -> Program {
     check_holder(modules, &[], rows, errors)
 }
@@ -100,6 +104,7 @@ pub(crate) fn check_holder(
 }
 
 /// Adds a rule whose formula is `expr`, as a caller outside the sheet would write it.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub(crate) fn add_expression(program: &mut Program, expr: &ast::Expr, errors: &mut Errors) -> RuleId {
     let mut checker = Checker::new(program, errors);
     let rule = checker.add_rule(Role::Let, &expr.span, &expr.span, None);

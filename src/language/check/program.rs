@@ -71,6 +71,7 @@ pub(crate) struct Rule {
     pub(crate) base: Option<RuleId>,
     /// The last override of this name, or the rule itself.
     pub(crate) current: RuleId,
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) in_house_rule: bool,
 }
 
@@ -94,6 +95,7 @@ pub(crate) enum Role {
 
 impl Role {
     /// Whether formulas can read it.
+    #[cfg_attr(not(feature = "ide"), allow(dead_code))]
     pub(crate) fn is_named(self) -> bool {
         !matches!(self, Self::Require | Self::Warn | Self::Test | Self::Label)
     }
@@ -153,6 +155,7 @@ pub(crate) struct Fold {
 /// A value, with a name for explanations. Only an explanation calls `text`, so it cannot fail or slow an evaluation.
 #[derive(Clone, Debug)]
 pub(crate) struct Labelled {
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) text: RuleId,
     /// Reads of the locals that `text` needs, which the plain tape notes. They cannot fail.
     pub(crate) arguments: Vec<ExprId>,
@@ -178,6 +181,7 @@ pub(crate) struct Arm {
 pub(crate) enum Form {
     If,
     /// With the pattern of each arm, and last of `otherwise`.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     Match(Vec<Span>),
     /// An operator, a default, a `require`, or the test of a pattern.
     Implied,
@@ -225,6 +229,7 @@ pub(crate) struct Layer {
     pub(crate) after: Vec<usize>,
     /// The [rank](super::Viewer::rank) of the file that names it.
     pub(crate) rank: usize,
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) in_house_rule: bool,
 }
 

@@ -17,7 +17,19 @@ pub(crate) fn merge(types: &Types, ty: &Type, inherited: &Value, given: Value) -
             Value::map(entries)
         }
         Type::List(item) if let Some(name) = name_field(types, item) => merge_by_name(name, inherited, &given),
-        _ => given,
+        Type::Int
+        | Type::Num
+        | Type::Real
+        | Type::Bool
+        | Type::Text
+        | Type::Dice
+        | Type::Named(_)
+        | Type::List(_)
+        | Type::Set(_)
+        | Type::Odds(_)
+        | Type::Optional(_)
+        | Type::Never
+        | Type::Unknown => given,
     }
 }
 

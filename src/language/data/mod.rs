@@ -19,6 +19,8 @@ pub(crate) use layers::read_layers;
 pub(crate) use locate::{Located, locate};
 pub(crate) use merge::merge;
 pub(crate) use read::{MemberReader, Reader, Room};
-pub(crate) use ron::{Node, Shape, parse, parse_setting, tokens};
+#[cfg(feature = "ide")]
+pub(crate) use ron::tokens;
+pub(crate) use ron::{Node, Shape, parse, parse_setting};
 pub(crate) use unknown_input::names_no_sheet;
 pub(crate) use without::not_inherited;

@@ -109,6 +109,7 @@ fn quoted_key(text: &str) -> Option<(Range<usize>, usize)> {
 }
 
 /// A key in square brackets, and in quotes too if [`split`] needs them.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub(crate) fn bracketed(key: &str) -> String {
     let is_plain = key.trim() == key && !key.contains([']', '"', '=']) && !key.contains(wording::is_control);
     if is_plain { format!("[{key}]") } else { format!("[{key:?}]") }

@@ -169,7 +169,25 @@ fn parts_meant<'p, 'a>(value: Typed<'_>, parts: &'p [NamedPart<'a>], step: &Span
             let key = Reader::new(value.types, &mut errors).value(&node, key, &Domain::Any);
             at(Part::Key(errors.or_some(key)?))
         }
-        _ if parts.iter().any(|(name, ..)| name == word) => parts.iter().filter(|(name, ..)| name == word).collect(),
-        _ => parts.iter().filter(|(name, ..)| wording::folded(name) == wording::folded(word)).collect(),
+        Type::Int
+        | Type::Num
+        | Type::Real
+        | Type::Bool
+        | Type::Text
+        | Type::Dice
+        | Type::Named(_)
+        | Type::List(_)
+        | Type::Set(_)
+        | Type::Odds(_)
+        | Type::Optional(_)
+        | Type::Never
+        | Type::Unknown => {
+            let exact: Vec<_> = parts.iter().filter(|(name, ..)| name == word).collect();
+            if exact.is_empty() {
+                parts.iter().filter(|(name, ..)| wording::folded(name) == wording::folded(word)).collect()
+            } else {
+                exact
+            }
+        }
     })
 }

@@ -64,6 +64,7 @@ pub(crate) struct Label {
 
 /// An edit that would mend the problem.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "lsp"), allow(dead_code))]
 pub(crate) struct Fix {
     pub(crate) span: Span,
     pub(crate) replacement: String,

@@ -21,6 +21,7 @@ pub(crate) fn harmless(text: &str) -> Cow<'_, str> {
 }
 
 /// [`harmless`], for a value that may be too large to copy.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub(crate) fn harmless_display(value: impl Display) -> impl Display {
     struct Spelling<'a, 'b>(&'a mut fmt::Formatter<'b>);
     impl Write for Spelling<'_, '_> {

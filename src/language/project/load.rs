@@ -25,6 +25,7 @@ const FAILED_MEMBERS: usize = 5;
 
 /// Which sheet some data is to be read as.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub(super) enum Wanted<'a> {
     /// The one that it names, or that its nearest parent does.
     Any,
@@ -34,6 +35,8 @@ pub(super) enum Wanted<'a> {
     Member(&'a Sheet),
 }
 
+type ReadMember = Result<Arc<Member>>;
+
 pub(super) struct Load {
     pub(super) store: Arc<SheetStore>,
     finder: Arc<FileFinder>,
@@ -42,7 +45,7 @@ pub(super) struct Load {
     /// By the file's own name.
     parsed: RefCell<HashMap<String, Result<Rc<Node>>>>,
     /// By the file's name, and the held sheet's.
-    members: RefCell<HashMap<(String, String), Result<Arc<Member>>>>,
+    members: RefCell<HashMap<(String, String), ReadMember>>,
     /// The sheets being compiled and the members being read, outermost first.
     open_sheets: RefCell<Vec<SheetKey>>,
     open_members: RefCell<Vec<Link>>,

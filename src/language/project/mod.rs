@@ -10,6 +10,7 @@ pub(crate) mod files;
 mod folder;
 mod holding;
 mod load;
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub(crate) mod look_up;
 mod modules;
 pub(crate) mod named_files;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 pub(crate) use catalogue::Catalogue;
 pub(crate) use fallback::IgnoredCopies;
+#[cfg(feature = "ide")]
 pub(crate) use feeds::matches as matches_glob;
 pub(crate) use files::Files;
 pub(crate) use sheet_store::SheetStore;
@@ -64,6 +66,7 @@ enum HouseRule {
 pub(crate) struct Analysis {
     pub(crate) program: Program,
     pub(crate) identity: Identity,
+    #[cfg_attr(not(feature = "ide"), allow(dead_code))]
     pub(crate) modules: Vec<Module>,
     pub(crate) errors: Errors,
 }
@@ -119,6 +122,7 @@ impl Project {
         self
     }
 
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn with_loose_house_rule(mut self, source: Source, home: Option<Self>) -> Self {
         self.house_rules.push(HouseRule::Loose(source, home.map(|home| home.files)));
         self
@@ -155,6 +159,7 @@ impl Project {
     }
 
     /// Checks the sheet that a file defines, or the one that it changes with the file switched on. It may lie anywhere.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn analyse_file(&self, source: &Source, header: &Header) -> Result<Analysis> {
         let name = header.sheet.as_ref().or(header.extends.as_ref()).unwrap_or(&header.span);
         let file = Path::new(source.name());
@@ -215,6 +220,7 @@ impl Project {
     }
 
     /// Its own path for a file that is named from outside it.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn path_of(&self, file: &Path) -> Option<String> {
         self.files.folder()?.path_of(file)
     }

@@ -104,6 +104,7 @@ impl fmt::Debug for Evaluator {
 /// Values, with the record of how they came about.
 pub(crate) struct Traced {
     pub(crate) values: Vec<Value>,
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) trace: Trace,
     /// Steps and bytes.
     pub(crate) spent: (u64, u64),
@@ -163,6 +164,7 @@ impl Sheet {
     }
 
     /// The value of each rule that has one, without running the `require`s. They share one evaluation's budget.
+    #[cfg_attr(not(feature = "ide"), allow(dead_code))]
     pub(crate) fn evaluate_each(&self, instance: &Instance, rules: &[RuleId]) -> Result<Vec<(RuleId, Value)>> {
         let (mut run, mut values) = (self.start(instance)?, Vec::new());
         for &rule in rules {

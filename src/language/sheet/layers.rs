@@ -105,11 +105,13 @@ impl Instance {
     }
 
     /// The file that it was read from.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn source(&self) -> Option<&Source> {
         self.layers.files.first().map(Span::source)
     }
 
     /// The file that it extends.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn parent(&self) -> Option<&Source> {
         self.layers.files.get(1).map(Span::source)
     }
@@ -120,6 +122,7 @@ impl Instance {
     }
 
     /// A note for each input that a setting gives in vain, since an override has taken its place.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn notes(&self) -> Vec<String> {
         let program = self.sheet.program();
         let own_fields = || {

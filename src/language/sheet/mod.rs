@@ -4,6 +4,7 @@ mod batch;
 mod columns;
 mod data_finder;
 mod evaluator;
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 mod expression;
 mod failure;
 mod handle;
@@ -26,6 +27,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use batch::{Batch, BatchResults};
 pub use evaluator::Evaluator;
+#[cfg(feature = "tools")]
 pub(crate) use expression::Expression;
 pub use handle::{Input, Output, Scalar};
 pub use instance::Instance;

@@ -26,6 +26,7 @@ enum Operator {
 }
 
 impl Setting {
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn parse(source: &Source) -> Self {
         let text = source.text();
         let equals = path::equals_sign(text).unwrap_or(0);
@@ -38,6 +39,7 @@ impl Setting {
     }
 
     /// For `PATH=+4`, whose writer may have meant to add.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn note(&self) -> Option<String> {
         let amount = self.value.text().trim().strip_prefix('+').filter(|_| self.operator == Operator::Set)?;
         let path = self.path.text().trim();
@@ -151,7 +153,20 @@ impl Instance {
                 _ if ty.is_number() || *ty == Type::Dice => {
                     adjusted_number(&current, change.operator, &read(ty.clone().into())?, &whole.domain)
                 }
-                _ => Err((Code::TypeMismatch, format!("it is `{}`, which is no number, dice or list", types.show(ty)))),
+                Type::Int
+                | Type::Num
+                | Type::Real
+                | Type::Bool
+                | Type::Text
+                | Type::Dice
+                | Type::Named(_)
+                | Type::Map(..)
+                | Type::Odds(_)
+                | Type::Optional(_)
+                | Type::Never
+                | Type::Unknown => {
+                    Err((Code::TypeMismatch, format!("it is `{}`, which is no number, dice or list", types.show(ty))))
+                }
             };
             Ok(adjusted.map_err(|(code, reason)| {
                 Diagnostic::new(code, format!("`{}` cannot be changed so: {reason}", change.path.text()))

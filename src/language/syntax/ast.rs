@@ -18,6 +18,7 @@ pub(crate) struct File {
 #[derive(Clone, Debug)]
 pub(crate) struct Header {
     pub(crate) span: Span,
+    #[cfg_attr(not(feature = "ide"), allow(dead_code))]
     pub(crate) doc: Option<Span>,
     pub(crate) sheet: Option<Span>,
     pub(crate) extends: Option<Span>,
@@ -338,6 +339,7 @@ impl Pattern {
 }
 
 /// The text of a `///` comment, as one line for each of its own.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub(crate) fn doc_text(doc: &Span) -> String {
     let lines = doc.text().lines().filter_map(|line| line.trim().strip_prefix("///"));
     lines.map(str::trim).collect::<Vec<_>>().join("\n")

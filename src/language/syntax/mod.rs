@@ -89,6 +89,7 @@ pub(crate) fn parse_header(source: &Source) -> Option<Header> {
 }
 
 /// The comments that may be meant as Python's division, as in `(score - 10) // 2`.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub(crate) fn comments_like_division(source: &Source) -> impl Iterator<Item = Span> {
     let text = source.text();
     let is_divisor = |comment: &str| comment["//".len()..].trim().parse::<u8>().is_ok_and(|number| number > 1);
@@ -100,11 +101,13 @@ pub(crate) fn comments_like_division(source: &Source) -> impl Iterator<Item = Sp
 }
 
 /// The extent of the declaration that holds a byte, whether or not it parses.
+#[cfg_attr(not(feature = "ide"), allow(dead_code))]
 pub(crate) fn declaration_at(source: &Source, offset: usize) -> Option<std::ops::Range<usize>> {
     split::declarations(source.text()).map(|tokens| token::extent(&tokens)).find(|range| range.contains(&offset))
 }
 
 /// Parses a source that is one expression.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub(crate) fn parse_expression(source: &Source) -> Result<Expr> {
     let tokens: Vec<Token> = token::scan(source.text()).filter(|token| !token.is_comment()).collect();
     Ok(parse(Rule::lone_expr, source, &tokens, |builder, pair| builder.expr(pair))?)

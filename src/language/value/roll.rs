@@ -28,6 +28,7 @@ pub struct Roller {
 pub(crate) struct Thrown {
     pub(crate) face: i64,
     pub(crate) is_dropped: bool,
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) has_exploded: bool,
 }
 
@@ -97,6 +98,7 @@ impl Roller {
     }
 
     /// One outcome, each as often as its weight says.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn draw<'a>(&mut self, odds: &'a Odds) -> &'a Value {
         let bits = odds.total().bit_len();
         loop {

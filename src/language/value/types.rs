@@ -165,6 +165,7 @@ pub(crate) struct Case {
     pub(crate) name: String,
     /// In the rules for an enum, and in the data for a table.
     pub(crate) span: Span,
+    #[cfg_attr(not(feature = "ide"), allow(dead_code))]
     pub(crate) doc: Option<Span>,
     pub(crate) payload: Vec<Declared>,
 }
@@ -172,6 +173,7 @@ pub(crate) struct Case {
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
     pub(crate) name: Span,
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) doc: Option<Span>,
     pub(crate) declared: Declared,
     pub(crate) default: Option<Value>,

@@ -45,6 +45,7 @@ impl Report {
         }
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn is_empty(&self) -> bool {
         self.compared.is_empty() && self.mended.is_empty()
     }

@@ -140,6 +140,7 @@ impl Explanation {
 }
 
 /// A rule's value as a plain sum, if the rules label any of it.
+#[cfg_attr(not(feature = "ide"), allow(dead_code))]
 pub(crate) fn labelled_sum(instance: &Instance, rule: RuleId) -> Option<Sum> {
     let traced = instance.sheet().trace(instance, &[rule]).ok()?;
     let run = Run::new(instance, &traced.trace);

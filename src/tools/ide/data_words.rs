@@ -146,7 +146,16 @@ impl Level {
                         named.tag_as_typed(name).into_iter().flat_map(|tag| &named.cases()[tag as usize].payload);
                     Contents::Payload(parts.map(|part| part.ty.clone()).collect())
                 }
-                _ => Contents::Items(Slot::Unknown),
+                Type::Int
+                | Type::Num
+                | Type::Real
+                | Type::Bool
+                | Type::Text
+                | Type::Dice
+                | Type::Odds(_)
+                | Type::Optional(_)
+                | Type::Never
+                | Type::Unknown => Contents::Items(Slot::Unknown),
             },
             _ => Contents::Items(Slot::Unknown),
         }

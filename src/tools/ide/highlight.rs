@@ -32,6 +32,7 @@ const MODIFIERS: [&str; 3] = ["declaration", "defaultLibrary", "documentation"];
 /// One of [`TYPES`], and perhaps one of [`MODIFIERS`].
 type Style = (&'static str, Option<&'static str>);
 
+#[cfg_attr(not(feature = "lsp"), allow(dead_code))]
 pub(crate) fn legend() -> SemanticTokensLegend {
     SemanticTokensLegend {
         token_types: TYPES.map(Into::into).into(),

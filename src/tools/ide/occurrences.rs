@@ -135,7 +135,20 @@ fn in_data(model: &Model, word: Word) -> Option<Occurrence> {
         Slot::Value(ty) => match *ty.present() {
             Type::Named(id) if program.types[id].kind != value::Kind::Record => case(id)?,
             Type::Named(id) if program.types[id].name.text() == word.text() => Target::Type(id),
-            _ => return None,
+            Type::Int
+            | Type::Num
+            | Type::Real
+            | Type::Bool
+            | Type::Text
+            | Type::Dice
+            | Type::Named(_)
+            | Type::List(_)
+            | Type::Set(_)
+            | Type::Map(..)
+            | Type::Odds(_)
+            | Type::Optional(_)
+            | Type::Never
+            | Type::Unknown => return None,
         },
         Slot::Table(_) | Slot::Row(_) | Slot::Unknown => return None,
     };

@@ -1,6 +1,7 @@
 //! Results as text: JSON, RON, a plain list, or a template's own layout; and the rules themselves as a drawing.
 
 mod derivation;
+#[cfg(feature = "cli")]
 mod drawing;
 mod escape;
 mod filters;
@@ -13,7 +14,9 @@ mod sheet_view;
 mod subject;
 mod template;
 
+#[cfg(feature = "cli")]
 pub(crate) use drawing::Drawing;
+#[cfg(feature = "cli")]
 pub(crate) use escape::csv_text;
 pub(crate) use find::{named_template, text_template};
 pub(crate) use subject::{Subject, validate};
@@ -30,12 +33,14 @@ use crate::tools::style::{self, Style};
 const NAME_COLUMNS: usize = 32;
 
 /// One line of JSON.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) fn json(value: &impl serde::Serialize) -> Result<String> {
     let line = serde_json::to_string(value)
         .map_err(|error| Diagnostic::new(Code::Internal, format!("this has no JSON form: {error}")))?;
     Ok(escape::controls_as_json(line) + "\n")
 }
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) fn ron(results: &Results<'_>) -> String {
     results.with_named(|named| value::write_ron_fields(results.sheet().name(), named.into_iter()))
 }

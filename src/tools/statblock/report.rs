@@ -175,10 +175,12 @@ impl Counts {
         }
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn is_empty(&self) -> bool {
         self.blocks == 0
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn is_clean(&self) -> bool {
         self.read == self.blocks && self.findings + self.unread_fields == 0
     }

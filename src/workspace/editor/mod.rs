@@ -55,14 +55,17 @@ impl Workspace {
         navigation::references(&self.subject(file).ok()?, at, project, with_declaration)
     }
 
+    #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
     pub(crate) fn symbols_of(&self, file: &Path) -> Option<Vec<DocumentSymbol>> {
         outline::symbols(&self.subject(file).ok()?)
     }
 
+    #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
     pub(crate) fn tokens_of(&self, file: &Path) -> Option<SemanticTokens> {
         highlight::tokens(&self.subject(file).ok()?)
     }
 
+    #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
     pub(crate) fn hints_in(&self, file: &Path, range: Range) -> Option<Vec<InlayHint>> {
         let subject = self.subject(file).ok()?;
         let FileRole::Rules(_) = subject.role else { return None };

@@ -22,6 +22,7 @@ pub(crate) struct Function {
     /// What it gives.
     pub(crate) summary: &'static str,
     /// A formula, and how its value prints.
+    #[cfg_attr(not(feature = "ide"), allow(dead_code))]
     pub(crate) example: (&'static str, &'static str),
     arguments: RangeInclusive<usize>,
     /// Types a call that has a right number of arguments.
@@ -30,6 +31,7 @@ pub(crate) struct Function {
 
 impl Function {
     /// The summary and the example, for an editor.
+    #[cfg_attr(not(feature = "ide"), allow(dead_code))]
     pub(crate) fn documentation(&self) -> String {
         let (formula, value) = self.example;
         format!("{}\n\n`{formula}` is `{value}`", self.summary)

@@ -13,4 +13,5 @@ pub(crate) use host::{host_inputs, host_setting};
 pub(crate) use literal::decimal;
 pub(crate) use node::{Node, Shape};
 pub(crate) use parser::{parse, parse_setting};
+#[cfg(feature = "ide")]
 pub(crate) use token::tokens;

@@ -21,7 +21,9 @@ use dashu_ratio::RBig;
 
 use super::{Budget, Fault, Num, Value};
 pub(crate) use keep::End;
-pub(crate) use notation::{Die, Modifier, Notation, Term};
+#[cfg(feature = "tools")]
+pub(crate) use notation::{Die, Modifier};
+pub(crate) use notation::{Notation, Term};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Odds {

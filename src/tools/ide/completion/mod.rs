@@ -93,7 +93,18 @@ fn cases(program: &Program, ty: &Type, none: &str) -> Vec<CompletionItem> {
             (0..program.types[id].cases().len()).map(|tag| declared(program, Target::Case(id, tag as u32))).collect()
         }
         Type::Bool => keywords(&["true", "false"]),
-        _ => Vec::new(),
+        Type::Int
+        | Type::Num
+        | Type::Real
+        | Type::Text
+        | Type::Dice
+        | Type::List(_)
+        | Type::Set(_)
+        | Type::Map(..)
+        | Type::Odds(_)
+        | Type::Optional(_)
+        | Type::Never
+        | Type::Unknown => Vec::new(),
     };
     offers.extend((ty.present() != ty).then(|| plain(none, CompletionItemKind::KEYWORD)));
     offers

@@ -73,7 +73,18 @@ fn at_gap(program: &Program, context: &Context<'_>) -> Option<Vec<CompletionItem
         (Some(Gap::Member(owner)), _) => match owner.present() {
             Type::Named(id) => fields(program, *id),
             Type::Map(key, _) => cases(program, key, "none"),
-            _ => return None,
+            Type::Int
+            | Type::Num
+            | Type::Real
+            | Type::Bool
+            | Type::Text
+            | Type::Dice
+            | Type::List(_)
+            | Type::Set(_)
+            | Type::Odds(_)
+            | Type::Optional(_)
+            | Type::Never
+            | Type::Unknown => return None,
         },
         (Some(Gap::Pattern(ty)), _) | (None, Some(ty)) => [cases(program, ty, "none"), keywords(&["_"])].concat(),
         (Some(Gap::Value { expected, locals, rules, base }), _) => {
