@@ -6,6 +6,7 @@ mod drawing;
 mod escape;
 mod filters;
 mod find;
+mod members;
 mod numbers;
 mod placeholder;
 mod prose;

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use minijinja::value::{Object, Rest, Serde};
 use minijinja::{Environment, State, Value, filters};
 
+use super::members::Members;
 use crate::language::value::{self, Contents, Typed};
 
 /// The variable that holds a rendering's [`Fractions`]. No template can spell it.
@@ -22,19 +23,23 @@ impl Object for Fractions {}
 impl Fractions {
     /// A value in the shape of its JSON, but for numbers and truths, which are never text, even as keys; and for
     /// dice notation, which is.
-    pub(super) fn convert(&mut self, typed: Typed<'_>) -> Value {
+    pub(super) fn convert(&mut self, typed: Typed<'_>, members: &Members<'_>) -> Value {
+        if let Some(member) = members.view(typed) {
+            return member;
+        }
         if matches!(typed.value, value::Value::Odds(odds) if odds.written().is_some()) {
             return typed.to_string().into();
         }
         match (typed.contents(), typed.value) {
-            (Some(Contents::Items(items)), _) => items.into_iter().map(|item| self.convert(item)).collect(),
-            (Some(Contents::Entries(entries)), _) => {
-                Value::from_pairs(entries.into_iter().map(|(key, value)| (self.key(key), self.convert(value))))
-            }
-            (Some(Contents::Fields(fields)), _) => self.convert_named(fields),
-            (Some(Contents::Case(name, payload)), _) if !payload.is_empty() => {
-                Value::from_pairs([(name, payload.into_iter().map(|part| self.convert(part)).collect::<Value>())])
-            }
+            (Some(Contents::Items(items)), _) => items.into_iter().map(|item| self.convert(item, members)).collect(),
+            (Some(Contents::Entries(entries)), _) => Value::from_pairs(
+                entries.into_iter().map(|(key, value)| (self.key(key, members), self.convert(value, members))),
+            ),
+            (Some(Contents::Fields(fields)), _) => self.convert_named(fields, members),
+            (Some(Contents::Case(name, payload)), _) if !payload.is_empty() => Value::from_pairs([(
+                name,
+                payload.into_iter().map(|part| self.convert(part, members)).collect::<Value>(),
+            )]),
             (None, value::Value::Num(num)) => num.to_int().map(Value::from).unwrap_or_else(|| {
                 self.note(num.to_f64().to_bits(), Some(num.to_string()));
                 num.to_f64().into()
@@ -43,12 +48,12 @@ impl Fractions {
         }
     }
 
-    pub(super) fn convert_named(&mut self, named: Vec<(&str, Typed<'_>)>) -> Value {
-        Value::from_pairs(named.into_iter().map(|(name, value)| (name, self.convert(value))))
+    pub(super) fn convert_named(&mut self, named: Vec<(&str, Typed<'_>)>, members: &Members<'_>) -> Value {
+        Value::from_pairs(named.into_iter().map(|(name, value)| (name, self.convert(value, members))))
     }
 
-    fn key(&mut self, key: Typed<'_>) -> Value {
-        if key.contents().is_some() { key.to_string().into() } else { self.convert(key) }
+    fn key(&mut self, key: Typed<'_>, members: &Members<'_>) -> Value {
+        if key.contents().is_some() { key.to_string().into() } else { self.convert(key, members) }
     }
 
     fn note(&mut self, bits: u64, text: Option<String>) {
@@ -58,9 +63,17 @@ impl Fractions {
             .or_insert(text);
     }
 
+    pub(super) fn take_in(&mut self, other: &Self) {
+        for (bits, text) in &other.0 {
+            self.note(*bits, text.clone());
+        }
+    }
+
     pub(super) fn merged<'a>(all: impl Iterator<Item = &'a Self>) -> Self {
         let mut merged = Self::default();
-        all.flat_map(|one| &one.0).for_each(|(bits, text)| merged.note(*bits, text.clone()));
+        for one in all {
+            merged.take_in(one);
+        }
         merged
     }
 }

@@ -33,9 +33,7 @@ fn as_sheet(instance: &Value, sheet: &str) -> Result<Value, Error> {
             None => Err(Error::new(ErrorKind::InvalidOperation, "`as_sheet` takes an instance")),
         };
     };
-    let lineage = &subject.instance.sheet().identity().lineage;
-    let rank = lineage.iter().rev().position(|name| name == sheet).unwrap_or(0);
-    Ok(Value::from_object(SheetView { subject, rank: Some(rank) }))
+    Ok(Value::from_object(SheetView::new(subject, sheet)))
 }
 
 /// A caller's path, in a form that no view takes for the inherited value's.
@@ -50,6 +48,12 @@ fn split_name(path: &str) -> (&str, &str) {
 }
 
 impl SheetView {
+    pub(super) fn new(subject: Arc<Subject>, sheet: &str) -> Self {
+        let lineage = &subject.instance.sheet().identity().lineage;
+        let rank = lineage.iter().rev().position(|name| name == sheet).unwrap_or(0);
+        Self { subject, rank: Some(rank) }
+    }
+
     /// `None` if the value is no instance.
     pub(super) fn of(value: &Value) -> Option<Self> {
         match value.downcast_object_ref::<Self>() {

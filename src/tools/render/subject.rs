@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use minijinja::Value;
 use minijinja::value::{Enumerator, Object, Serde};
 
+use super::members::Members;
 use super::numbers::{FRACTIONS, Fractions};
 use super::prose;
 use crate::language::diagnostic::Result;
@@ -32,8 +33,9 @@ impl Subject {
         let hidden = || hidden.iter().map(|(rule, value)| (*rule, program.types.typed(&program[*rule].ty, value)));
         let values = results.with_named(|named| {
             let by_alias = hidden().map(|(rule, value)| (program.outer_name(rule), value));
-            fractions.convert_named(named.into_iter().chain(by_alias).collect())
-        });
+            let named: Vec<_> = named.into_iter().chain(by_alias).collect();
+            Members::among(instance, &named, &mut fractions).map(|members| fractions.convert_named(named, &members))
+        })?;
         // Prose does no arithmetic, so it reads each number as it is written. Built-in prose means the inherited names.
         let written = || {
             let is_built_in = instance.source().is_some_and(Source::is_built_in);
