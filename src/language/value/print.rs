@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{Budget, Kind, Named, Odds, Type, Types, Value, decimals};
+use super::{Budget, Kind, Named, Num, Odds, Type, Types, Value, decimals};
 use crate::language::diagnostic::wording;
 
 const BRIEF_BYTES: usize = 80;
@@ -193,6 +193,7 @@ fn write_scalar(out: &mut dyn Write, value: &Value, style: Style) -> fmt::Result
         Value::Bool(truth) => write!(out, "{truth}"),
         Value::Int(int) => write!(out, "{int}"),
         Value::Num(num) if num.to_int().is_some() => write!(out, "{num}"),
+        Value::Num(num) if style == Style::Brief && is_too_long_to_read(num) => write_roughly(out, num.to_f64()),
         Value::Num(num) => write!(out, "{quote}{num}{quote}"),
         Value::Real(real) => write!(out, "{real:?}"),
         Value::Dice(dice) => write!(out, "{quote}{dice}{quote}"),
@@ -203,6 +204,15 @@ fn write_scalar(out: &mut dyn Write, value: &Value, style: Style) -> fmt::Result
             out.write_str(if style.is_ron() { "None" } else { "none" })
         }
     }
+}
+
+/// Cut short, such a fraction would say nothing of its size. One too large or too small for a float stays as it is.
+fn is_too_long_to_read(num: &Num) -> bool {
+    num.extra_words() > 0 && num.to_f64().is_normal()
+}
+
+fn write_roughly(out: &mut dyn Write, number: f64) -> fmt::Result {
+    if (0.001..1e6).contains(&number.abs()) { write!(out, "≈{number:.6}") } else { write!(out, "≈{number:.3e}") }
 }
 
 fn write_quoted(out: &mut dyn Write, text: &str) -> fmt::Result {
