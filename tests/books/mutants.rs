@@ -29,7 +29,7 @@ const WITNESSES: [&str; 9] = [
 const ONLY_MESSAGES: [&str; 2] = ["srd_marks.rules", "srd_slips.rules"];
 
 /// Slips that an author might make, tried on formulas whose type has no `+ 1`.
-const SLIPS: [(&str, &str); 15] = [
+const SLIPS: [(&str, &str); 16] = [
     (" + ", " - "),
     (" * ", " / "),
     (" == ", " != "),
@@ -45,6 +45,7 @@ const SLIPS: [(&str, &str); 15] = [
     ("(roll, ", "(Roll { dice: 1 }, "),
     ("(state)", "(State { when: \"\" })"),
     ("\"5.", "\"4."),
+    (" true", " false"),
 ];
 
 struct Formula {
