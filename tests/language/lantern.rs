@@ -22,9 +22,15 @@ fn odo_has_the_plain_values() {
 }
 
 #[test]
+fn the_crew_holds_two_delvers() {
+    let expected = json!({"vigor": 111, "stride": 20, "checks": {"Might": 4, "Grace": 4, "Wits": 2}});
+    assert_eq!(Folder::lantern().run("eval crew.ron --only vigor,stride,checks --format json").json(), expected);
+}
+
+#[test]
 fn the_whole_project_checks() {
     let run = Folder::lantern().run("check");
-    assert!(run.text().starts_with("no errors in 3 rules files") && run.stderr.is_empty(), "{run:?}");
+    assert!(run.text().starts_with("no errors in 4 rules files") && run.stderr.is_empty(), "{run:?}");
 }
 
 #[test]

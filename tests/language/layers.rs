@@ -137,3 +137,25 @@ fn an_error_in_a_member_points_into_its_file() {
 fn no_file_that_was_read_is_written_over() {
     band().run("eval band --format json -o data/sergeant.ron").fails(&["overwrites_input"], &[]);
 }
+
+#[test]
+fn explain_goes_down_into_each_members_file() {
+    let folder = band().with("data/old.ron", r#"Creature51(extends: "guard.ron", level: 4)"#);
+    let explained = folder.run("explain band hp --set members+=old --format json").json();
+    let steps = explained["steps"].as_array().unwrap();
+    let step = |name: &str| steps.iter().find(|step| step["name"] == name).unwrap_or_else(|| panic!("no {name}"));
+    assert_eq!(step("hp")["value"], 68 + 27 + 111 + 22);
+    for (name, value, place) in [
+        ("chief.level", 8, "<built-in>/data/monsters/ogre.ron:"),
+        ("members[0].level", 5, "data/sergeant.ron:1"),
+        ("members[0].abilities[Con]", 12, "<built-in>/data/archetypes/guard.ron:"),
+        ("members[1].hp", 111, "rules/stout.rules:1"),
+        ("members[2].level", 4, "data/old.ron:1"),
+    ] {
+        assert!(
+            step(name)["value"] == value && step(name)["place"].as_str().unwrap().starts_with(place),
+            "{}",
+            step(name)
+        );
+    }
+}

@@ -5,6 +5,7 @@
 mod completion;
 mod diagnostics;
 mod editor;
+mod named_files;
 mod navigation;
 mod positions;
 mod protocol;

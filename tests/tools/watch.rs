@@ -146,3 +146,17 @@ fn whatever_a_run_read_is_watched() {
     save(folder, "elsewhere/l.txt", "200");
     watcher.expect(&["hp     212"]);
 }
+
+#[test]
+fn it_follows_the_parent_of_a_member() {
+    let folder = project(&[
+        ("rules/hero.rules", RULES),
+        ("rules/party.rules", "sheet Party  input heroes: List<Hero>  output hp = sum(hero.hp for hero in heroes)"),
+        ("data/deep/base.ron", "Hero(level: 3)"),
+        ("data/party.ron", r#"Party(heroes: [(extends: "base.ron"), (level: 1)])"#),
+    ]);
+    let watcher = Watcher::start(folder.path(), &["eval", "party.ron", "--only", "hp"]);
+    watcher.expect(&["hp  20"]);
+    save(folder.path(), "data/deep/base.ron", "Hero(level: 7)");
+    watcher.expect(&["hp  40"]);
+}

@@ -82,8 +82,7 @@ impl Project {
     /// The sheet as this project has it, with the house rules and the rows that some data has brought to `like`.
     #[cfg(feature = "tools")]
     pub(crate) fn sheet_like(&self, like: &Sheet) -> Result<Sheet> {
-        let store = SheetStore::new(self.clone());
-        let sheet = Load::new(store.clone(), store.finder()).compile_like(like)?;
+        let sheet = SheetStore::new(self.clone()).analyse_like(like)?.into_sheet()?;
         like.identity().brought_rows.iter().try_fold(sheet, |sheet, rows| sheet.with_rows(rows.clone()))
     }
 

@@ -88,6 +88,12 @@ struct Lineage {
     sheet_name: Option<Span>,
 }
 
+pub(super) struct Resolved {
+    pub(super) sheet: Sheet,
+    sheet_name: Span,
+    parents: Vec<Rc<Node>>,
+}
+
 impl Load {
     pub(super) fn new(store: Arc<SheetStore>, finder: Arc<FileFinder>) -> Self {
         Self {
@@ -111,14 +117,8 @@ impl Load {
         settings: &[Setting],
         errors: Errors,
     ) -> Result<Instance> {
-        let Lineage { parents, sheet_name } = self.lineage(node, wanted)?;
-        let files: Vec<&Node> = [node].into_iter().chain(parents.iter().map(|parent| &**parent)).collect();
-        let sheet_name = match (sheet_name, wanted) {
-            (Some(name), _) => name,
-            (None, Wanted::Member(held)) => argument("sheet", held.name()),
-            (None, _) => return Err(data::names_no_sheet(node).into()),
-        };
-        let sheet = self.sheet_for(&sheet_name, wanted, &self.house_rules(&files, &sheet_name, wanted)?)?;
+        let Resolved { sheet, sheet_name, parents } = self.resolve(node, wanted)?;
+        let files = stacked(node, &parents);
         if let Wanted::Member(held) = wanted
             && !sheet.is_or_extends(held.name())
         {
@@ -135,6 +135,18 @@ impl Load {
             }
         }
         Ok(instance)
+    }
+
+    /// Finds the data's parents and its sheet, and reads none of its inputs.
+    pub(super) fn resolve(&self, node: &Node, wanted: Wanted<'_>) -> Result<Resolved> {
+        let Lineage { parents, sheet_name } = self.lineage(node, wanted)?;
+        let sheet_name = match (sheet_name, wanted) {
+            (Some(name), _) => name,
+            (None, Wanted::Member(held)) => argument("sheet", held.name()),
+            (None, _) => return Err(data::names_no_sheet(node).into()),
+        };
+        let with = self.house_rules(&stacked(node, &parents), &sheet_name, wanted)?;
+        Ok(Resolved { sheet: self.sheet_for(&sheet_name, wanted, &with)?, sheet_name, parents })
     }
 
     fn lineage(&self, node: &Node, wanted: Wanted<'_>) -> Result<Lineage> {
@@ -300,15 +312,15 @@ impl Load {
         self.sheet(&argument("sheet", sheet.name()), &with)
     }
 
-    /// As [`compile_again`](Self::compile_again), but with the house rules as they were read.
+    /// Checks a sheet again, with its data's house rules as they were read.
     #[cfg(feature = "tools")]
-    pub(super) fn compile_like(&self, sheet: &Sheet) -> Result<Sheet> {
+    pub(super) fn analyse_like(&self, sheet: &Sheet) -> Result<Analysis> {
         let with = |SwitchedOn { source, saved_name }: &SwitchedOn| {
             let home = if source.is_built_in() { Home::BuiltIn } else { Home::Project };
             let found = Found { source: source.clone(), home, path: saved_name.clone() };
             With { found: Rc::new(found), at: argument("with", saved_name) }
         };
-        self.sheet(&argument("sheet", sheet.name()), &sheet.identity().with.iter().map(with).collect::<Vec<_>>())
+        self.analyse(&argument("sheet", sheet.name()), &sheet.identity().with.iter().map(with).collect::<Vec<_>>())
     }
 
     fn find(&self, mention: &Mention, kind: FileKind) -> Result<Rc<Found>> {
@@ -394,6 +406,10 @@ impl MemberFinder for Load {
         self.depth.set(outer_depth);
         member.inspect_err(|error| self.spent.borrow_mut().failures.push(error.clone()))
     }
+}
+
+fn stacked<'a>(node: &'a Node, parents: &'a [Rc<Node>]) -> Vec<&'a Node> {
+    [node].into_iter().chain(parents.iter().map(|parent| &**parent)).collect()
 }
 
 fn past_limit(limit: &str, at: &Span) -> Diagnostic {

@@ -112,6 +112,16 @@ impl SheetStore {
         locked(&self.sheets).entry((name.to_owned(), Vec::new())).or_insert(sheet).clone()
     }
 
+    pub(crate) fn analyse_like(self: &Arc<Self>, sheet: &Sheet) -> Result<Analysis> {
+        Load::new(self.clone(), self.finder()).analyse_like(sheet)
+    }
+
+    /// The sheet that data is for, with its house rules on.
+    #[cfg(feature = "ide")]
+    pub(crate) fn sheet_of(self: &Arc<Self>, node: &Node) -> Result<Sheet> {
+        Ok(Load::new(self.clone(), self.finder()).resolve(node, Wanted::Any)?.sheet)
+    }
+
     /// Reads data as the sheet that is `chosen`, or else as the one that it names.
     pub(crate) fn instance(
         self: &Arc<Self>,

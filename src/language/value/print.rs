@@ -128,6 +128,15 @@ impl<'a> Typed<'a> {
                 out.write_str(": ")?;
                 value.write(out, inner)
             }),
+            // A member has all of a sheet's values, so people get only the first, which mostly says who it is.
+            Some(Contents::Fields(fields)) if !style.is_ron() && self.types.is_sheet(self.ty) => {
+                write!(out, "{}(", self.types.show(self.ty.present()))?;
+                if let Some((name, value)) = fields.first() {
+                    write!(out, "{name}: ")?;
+                    value.write(out, inner)?;
+                }
+                out.write_str(if fields.len() > 1 { ", …)" } else { ")" })
+            }
             Some(Contents::Fields(mut fields)) => {
                 if let Some(record) = self.types.named(self.ty.present()).filter(|_| style == Style::Data) {
                     let mut defaults = record.fields.all.iter().map(|field| field.default.as_ref());

@@ -8,6 +8,7 @@
 
 mod formula;
 mod lines;
+mod members;
 mod primitive;
 mod reasons;
 mod report;
@@ -49,11 +50,11 @@ pub(crate) struct Explanation {
     /// For each path, its value as a plain sum, if it is an exact number or dice.
     #[serde(skip)]
     pub(crate) sums: Vec<Option<Sum>>,
-    /// The nearest to a root come first.
+    /// The nearest to a root come first, and those within members last.
     pub(crate) steps: Vec<Step>,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Step {
     pub(crate) name: String,
     pub(crate) kind: Kind,
@@ -108,13 +109,22 @@ pub(crate) enum Change {
 impl Explanation {
     /// Explains every path from one evaluation, to `depth` steps below each.
     pub(crate) fn new(instance: &Instance, paths: &[Span], depth: usize) -> Result<Self> {
+        Self::for_work(instance, paths, depth, &Cell::new(EXPLANATION_WORK))
+    }
+
+    /// For a member, out of what is left of its holder's work.
+    fn within(member: &Instance, paths: &[Span], depth: usize, work_left: &Cell<u64>) -> Option<Self> {
+        if work_left.get() == 0 { None } else { Self::for_work(member, paths, depth, work_left).ok() }
+    }
+
+    fn for_work(instance: &Instance, paths: &[Span], depth: usize, work_left: &Cell<u64>) -> Result<Self> {
         let (sheet, program) = (instance.sheet(), instance.sheet().program());
         let paths: Vec<_> =
             paths.iter().map(|written| path::to_value(program, sheet.name(), written)).collect::<Result<_>>()?;
         let mut seen = HashSet::new();
         let wanted: Vec<RuleId> = paths.iter().map(|path| path.root).filter(|&rule| seen.insert(rule)).collect();
         let traced = sheet.trace(instance, &wanted)?;
-        let run = Run::new(instance, &traced.trace);
+        let run = Run::new(instance, &traced.trace, work_left);
 
         let mut graph = Graph::default();
         let roots = paths.iter().map(|path| {
@@ -128,8 +138,12 @@ impl Explanation {
         let sums = paths.iter().zip(&roots).map(|(path, root)| {
             reader.read(Focus::new(traced.trace.formula(path.root)?, &path.parts), &graph.steps[(*root)?].name)
         });
-        let sums = sums.collect();
+        let mut sums: Vec<Option<Sum>> = sums.collect();
         graph.open_all(&run, depth);
+        let mut of_members = graph.open_members(&run, depth);
+        for (sum, root) in sums.iter_mut().zip(&roots) {
+            *sum = root.and_then(|root| of_members.remove(&root)).or(sum.take());
+        }
         Ok(Self { roots, sums, steps: graph.steps })
     }
 
@@ -143,7 +157,8 @@ impl Explanation {
 #[cfg_attr(not(feature = "ide"), allow(dead_code))]
 pub(crate) fn labelled_sum(instance: &Instance, rule: RuleId) -> Option<Sum> {
     let traced = instance.sheet().trace(instance, &[rule]).ok()?;
-    let run = Run::new(instance, &traced.trace);
+    let work_left = Cell::new(EXPLANATION_WORK);
+    let run = Run::new(instance, &traced.trace, &work_left);
     let sum = SumReader::new(&run).read(Focus::new(traced.trace.formula(rule)?, &[]), run.program[rule].name.text());
     sum.filter(|sum| sum.is_labelled)
 }
@@ -200,18 +215,18 @@ struct Run<'a> {
     places: Places<'a>,
     /// The locals that a written `let` declares.
     lets: HashSet<LocalId>,
-    work_left: Cell<u64>,
+    work_left: &'a Cell<u64>,
 }
 
 impl<'a> Run<'a> {
-    fn new(instance: &'a Instance, trace: &'a Trace) -> Self {
+    fn new(instance: &'a Instance, trace: &'a Trace, work_left: &'a Cell<u64>) -> Self {
         let program = instance.sheet().program();
         let bindings = program.exprs.iter().flat_map(|expr| match &expr.kind {
             ExprKind::Block(bindings, _) => &bindings[..],
             _ => &[],
         });
         let lets = bindings.filter(|binding| binding.lazy).map(|binding| binding.local).collect();
-        Self { instance, program, trace, places: Places::new(instance), lets, work_left: EXPLANATION_WORK.into() }
+        Self { instance, program, trace, places: Places::new(instance), lets, work_left }
     }
 
     /// Fills in what a step says, and gives what it read.

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::subject::{FileRole, Subject};
 use crate::language::check::{Fills, Program, Target};
-use crate::language::data;
+use crate::language::data::{self, Directive};
+use crate::language::project::named_files::FileKind;
 use crate::language::source::{Source, Span};
 use crate::language::value::{self, Fields, Type, TypeId};
 
@@ -19,6 +20,8 @@ pub(crate) enum Slot {
     /// The name of a field of this type, or else of an input.
     Field(Option<TypeId>),
     Value(Type),
+    /// The value of `extends` or of `with`.
+    File(FileKind),
     Unknown,
 }
 
@@ -62,6 +65,11 @@ pub(crate) fn head(source: &Source) -> Option<Span> {
 
 pub(crate) fn fields(program: &Program, owner: Option<TypeId>) -> &Fields {
     owner.map_or(&program.inputs, |id| &program.types[id].fields)
+}
+
+/// Whether these are the fields of a whole instance or of a member, which may extend a file.
+pub(super) fn is_instance(program: &Program, owner: Option<TypeId>) -> bool {
+    owner.is_none_or(|id| program.types[id].is_sheet)
 }
 
 /// The field or the input at a position of [`fields`].
@@ -120,7 +128,12 @@ impl Level {
             Contents::Payload(parts) => of_type(parts.get(self.commas)),
             Contents::Entries(key, _) if !self.after_colon => key.clone(),
             Contents::Entries(Slot::Field(owner), _) => {
-                of_type(fields(program, *owner).find_as_typed(&self.key).map(|(_, field)| &field.declared.ty))
+                let field = fields(program, *owner).find_as_typed(&self.key);
+                match Directive::named(&self.key).filter(|_| field.is_none() && is_instance(program, *owner)) {
+                    Some(Directive::Extends) => Slot::File(FileKind::Data),
+                    Some(Directive::With) => Slot::File(FileKind::HouseRule),
+                    Some(Directive::Without) | None => of_type(field.map(|(_, field)| &field.declared.ty)),
+                }
             }
             Contents::Entries(_, value) => value.clone(),
         }
@@ -134,6 +147,7 @@ impl Level {
         match self.slot(program) {
             slot if name == "Some" => Contents::Items(slot),
             Slot::Instance => record(None),
+            Slot::File(kind) => Contents::Items(Slot::File(kind)),
             Slot::Table(id) => Contents::Entries(Slot::RowName(id), Slot::Row(id)),
             Slot::Row(id) => record(Some(id)),
             Slot::Value(ty) => match ty.present() {

@@ -5,6 +5,7 @@
 pub(crate) mod completion;
 pub(crate) mod data_words;
 mod describe;
+pub(crate) mod file_names;
 pub(crate) mod highlight;
 pub(crate) mod hints;
 pub(crate) mod hover;

@@ -9,6 +9,7 @@ use crate::language::project::{Analysis, files, matches_glob};
 use crate::language::sheet::{Identity, Sheet};
 use crate::language::source::{Source, Span};
 use crate::language::syntax::{self, ast};
+use crate::language::value::Named;
 
 pub(crate) struct Model {
     checked: Checked,
@@ -67,6 +68,11 @@ impl Model {
     /// The sheet's name; `None` for rules that are in no sheet.
     pub(crate) fn name(&self) -> Option<&str> {
         self.identity.lineage.first().map(String::as_str)
+    }
+
+    /// The sheet whose members are read as this record.
+    pub(super) fn held(&self, record: &Named) -> Option<&Sheet> {
+        self.identity.held.iter().find(|held| record.is_sheet && held.name() == record.name.text())
     }
 
     pub(crate) fn files(&self) -> impl Iterator<Item = &ast::File> {

@@ -150,7 +150,7 @@ fn in_data(model: &Model, word: Word) -> Option<Occurrence> {
             | Type::Never
             | Type::Unknown => return None,
         },
-        Slot::Table(_) | Slot::Row(_) | Slot::Unknown => return None,
+        Slot::Table(_) | Slot::Row(_) | Slot::File(_) | Slot::Unknown => return None,
     };
     let declares = matches!(word.slot, Slot::RowName(_));
     Some(Occurrence { span: word.span, meaning: Meaning::Declared(target), declares })

@@ -57,8 +57,10 @@ impl Sample {
         file_name(self.source.name())
     }
 
-    /// `None` while the rules or the data have errors.
+    /// `None` while the rules or the data have errors, or if the data has house rules that the model lacks.
     pub(super) fn instance(&self) -> Option<Instance> {
-        self.model.sheet()?.instance_from_source(&self.source).ok()
+        let sheet = self.model.sheet()?;
+        let instance = sheet.instance_from_source(&self.source).ok()?;
+        (instance.sheet().identity().with.len() == sheet.identity().with.len()).then_some(instance)
     }
 }

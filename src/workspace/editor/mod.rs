@@ -12,10 +12,11 @@ use lsp_types::{CompletionList, DocumentSymbol, Hover, InlayHint, Position, Rang
 
 use super::find::{File, Shelf};
 use super::{Root, Workspace};
-use crate::language::source::Span;
+use crate::language::project::named_files::FileKind;
+use crate::language::source::{Source, Span};
 use crate::language::syntax::ast::Header;
 use crate::tools::ide::completion::{self, Surroundings};
-use crate::tools::ide::{FileRole, Model, highlight, hints, hover, navigation, outline};
+use crate::tools::ide::{FileRole, Model, file_names, highlight, hints, hover, navigation, outline};
 
 /// What an editor has said, besides the text of its buffers.
 #[derive(Clone, Default)]
@@ -47,7 +48,13 @@ impl Workspace {
     }
 
     pub(crate) fn definition_at(&self, file: &Path, at: Position) -> Option<Vec<Span>> {
-        navigation::definition(&self.subject(file).ok()?, at)
+        let subject = self.subject(file).ok()?;
+        let Some(name) = file_names::at(&subject, subject.positions().offset(at)) else {
+            return navigation::definition(&subject, at);
+        };
+        let finder = self.store(&self.root_of_path(file)).ok()?.finder();
+        let place = finder.find(&name.mention, name.kind).ok()?;
+        Some(vec![finder.files(&place.home).read(&place.path).ok()?.span(0..0)])
     }
 
     pub(crate) fn references_at(&self, file: &Path, at: Position, with_declaration: bool) -> Option<Vec<Span>> {
@@ -109,6 +116,11 @@ impl Surroundings for Around<'_> {
         let roots = [self.workspace.root_of_path(self.file), None];
         let headers = roots.iter().flat_map(|root| self.workspace.headers(root)).map(|(_, header)| header);
         headers.filter(|header| header.sheet.is_some()).collect()
+    }
+
+    fn file_names(&self, kind: FileKind, from: &Source) -> Vec<String> {
+        let store = self.workspace.store(&self.workspace.root_of_path(self.file));
+        store.map(|store| store.finder().names(kind, from)).unwrap_or_default()
     }
 
     fn model_with(&self, text: &str) -> Option<Arc<Model>> {

@@ -13,7 +13,15 @@ impl Workspace {
     pub(super) fn sample(&self, root: &Root, subject: &Subject) -> Option<Sample> {
         let model = subject.model()?;
         let sample = |source: Source| {
+            if source == subject.source {
+                return Some(Sample { source, model: model.clone() });
+            }
+            // Data with house rules of its own would show other formulas' values.
             let name = data_words::head(&source)?;
+            let sheet = self.model_of_variant(root, &source);
+            if sheet.is_some_and(|variant| variant.sheet().is_some_and(|sheet| !sheet.identity().with.is_empty())) {
+                return None;
+            }
             let model = match model.header(name.text()) {
                 Some(_) => model.clone(),
                 None => self.model(root, &name).ok().filter(|other| other.reads(&subject.source))?,

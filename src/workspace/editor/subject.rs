@@ -4,9 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::has_extension;
+use crate::language::data::{self, Directive};
 use crate::language::diagnostic::{Diagnostic, Errors, Result};
 use crate::language::project::Catalogue;
 use crate::language::project::file_system::{EntryKind, FileSystem, unreadable};
+use crate::language::sheet::argument;
 use crate::language::source::{Source, Span};
 use crate::language::syntax::{self, ast::Header};
 use crate::tools::ide::{FileRole, Model, Subject, data_words};
@@ -43,6 +45,9 @@ impl Workspace {
     }
 
     fn role_of_data(&self, root: &Root, source: &Source) -> FileRole {
+        if let Some(model) = self.model_of_variant(root, source).filter(|model| !model.reads(source)) {
+            return FileRole::Instance(model);
+        }
         let cause = match data_words::head(source).map(|name| self.model(root, &name)) {
             Some(Ok(model)) if !model.reads(source) => return FileRole::Instance(model),
             Some(Err(cause)) => Some(cause),
@@ -54,6 +59,19 @@ impl Workspace {
             Some(feed) => FileRole::Table(model.clone(), feed.fills.clone()),
             None => FileRole::Stray(cause),
         }
+    }
+
+    /// For data whose parents or house rules have a say in its sheet. `None` if those cannot be found.
+    pub(super) fn model_of_variant(&self, root: &Root, source: &Source) -> Option<Arc<Model>> {
+        let mut tokens = data::tokens(source.text(), source.whole().range());
+        tokens.find(|token| Directive::named(source.text()[token.clone()].trim_matches('"')).is_some())?;
+        let (store, node) = (self.store(root).ok()?, data::parse(source, &mut Errors::default())?);
+        let sheet = store.sheet_of(&node).ok()?;
+        if sheet.identity().with.is_empty() {
+            return self.model(root, &argument("sheet", sheet.name())).ok();
+        }
+        let key = format!("with {}", sheet.address());
+        model_of(&*self.compiled_by(root, &key, |_| store.analyse_like(&sheet)).ok()?).ok()
     }
 
     pub(super) fn model(&self, root: &Root, name: &Span) -> Result<Arc<Model>> {

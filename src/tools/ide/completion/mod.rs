@@ -12,9 +12,11 @@ use lsp_types::{
 };
 
 use super::describe::{documentation, signature};
+use super::file_names;
 use super::model::Model;
 use crate::language::check::{GAP, Program, Role, Target};
 use crate::language::diagnostic::wording;
+use crate::language::project::named_files::FileKind;
 use crate::language::source::Source;
 use crate::language::syntax::ast::{Header, doc_text};
 use crate::language::syntax::token::is_word_character;
@@ -30,6 +32,9 @@ pub(crate) trait Surroundings {
     /// The headers of the sheets that the file could name.
     fn sheets(&self) -> Vec<Header>;
 
+    /// The files of this kind that the text could name.
+    fn file_names(&self, kind: FileKind, from: &Source) -> Vec<String>;
+
     /// The file's sheet, as it would be if the file held this text.
     fn model_with(&self, text: &str) -> Option<Arc<Model>>;
 }
@@ -40,7 +45,14 @@ pub(crate) fn complete(subject: &Subject, at: Position, surroundings: &impl Surr
     let (before, after) = (before.trim_end_matches(is_word_character), after.trim_start_matches(is_word_character));
     let (start, typed) = (before.len(), &subject.source.text()[before.len()..offset]);
     let gapped = Source::new(subject.source.name(), format!("{before}{GAP}{after}"));
+    let quoted = file_names::at(subject, offset).and_then(|name| Some((name.kind, name.quoted?)));
+    let quoted = quoted.filter(|(_, inside)| inside.start <= offset && offset <= inside.end);
+    let (replaced, typed) = match &quoted {
+        Some((_, inside)) => (inside.clone(), &subject.source.text()[inside.start..offset]),
+        None => (start..offset, typed),
+    };
     let offers = match subject.role {
+        _ if let Some((kind, _)) = quoted => Some(files(surroundings, kind, &subject.source)),
         _ if typed.starts_with(|first: char| first.is_ascii_digit()) => None,
         FileRole::Rules(_) => rules::offers(surroundings, subject, &gapped, start),
         _ => data::offers(surroundings, subject, &gapped, start),
@@ -52,7 +64,7 @@ pub(crate) fn complete(subject: &Subject, at: Position, surroundings: &impl Surr
         offers.retain(|offer| wording::folded(&offer.label).contains(&wording::folded(typed)));
         offers.truncate(OFFERS);
     }
-    let range = subject.positions().range(start..offset);
+    let range = subject.positions().range(replaced);
     for (rank, offer) in offers.iter_mut().enumerate() {
         let new_text = offer.insert_text.take().unwrap_or_else(|| offer.label.clone());
         offer.text_edit = Some(CompletionTextEdit::Edit(TextEdit { range, new_text }));
@@ -108,6 +120,10 @@ fn cases(program: &Program, ty: &Type, none: &str) -> Vec<CompletionItem> {
     };
     offers.extend((ty.present() != ty).then(|| plain(none, CompletionItemKind::KEYWORD)));
     offers
+}
+
+fn files(surroundings: &impl Surroundings, kind: FileKind, from: &Source) -> Vec<CompletionItem> {
+    surroundings.file_names(kind, from).iter().map(|name| plain(name, CompletionItemKind::FILE)).collect()
 }
 
 fn sheets(surroundings: &impl Surroundings) -> Vec<CompletionItem> {
