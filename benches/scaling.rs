@@ -32,6 +32,24 @@ fn horde(count: usize) -> tempfile::TempDir {
     folder
 }
 
+/// A holder of `count` members, each a variant of the guard, with one of two lists of house rules or with none.
+fn band(count: usize) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = "sheet Band input members: List<Creature> output hp = sum(member.hp for member in members)";
+    fs::create_dir(folder.path().join("rules")).unwrap();
+    fs::create_dir_all(folder.path().join("data/guards")).unwrap();
+    fs::write(folder.path().join("rules/band.rules"), rules).unwrap();
+    for index in 0..count {
+        let (level, with) = (1 + index % 20, ["", "elite", "undead, weak"][index % 3]);
+        let variant =
+            format!("Creature(extends: \"guard.ron\", name: \"Guard {index}\", level: {level}, with: [{with}])");
+        fs::write(folder.path().join(format!("data/guards/g{index}.ron")), variant).unwrap();
+    }
+    let members: String = (0..count).map(|index| format!("g{index}, ")).collect();
+    fs::write(folder.path().join("band.ron"), format!("Band(members: [{members}])")).unwrap();
+    folder
+}
+
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     println!("| From, to | Time, ms | Memory, MiB |\n|---|---|---|");
@@ -45,6 +63,16 @@ fn main() {
     report(
         "1,000 creatures, 10,000",
         measure([&few, &many].map(|folder| (folder.path(), &["eval", ".", "--format", "json"][..])), 7),
+    );
+    let [few, many] = [200, 2000].map(band);
+    report(
+        "200 members, 2,000",
+        measure([&few, &many].map(|folder| (folder.path(), &["eval", "band.ron", "--only", "hp"][..])), 7),
+    );
+    let [few, many] = [1000, 10_000].map(band);
+    report(
+        "1,000 variants of one parent, 10,000",
+        measure([&few, &many].map(|folder| (folder.path(), &["eval", "data/guards", "--format", "json"][..])), 7),
     );
     let [few, many] = ["level=1..=10", "level=1..=100"]
         .map(|levels| ["table", "guard.ron", "--show", "hp,ac,hit_dice", "--vary", levels]);

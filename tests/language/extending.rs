@@ -313,3 +313,13 @@ proptest! {
         prop_assert_eq!(extending.to_ron(), flat.to_ron());
     }
 }
+
+#[test]
+fn each_list_of_house_rules_is_compiled_once() {
+    let sheet = project(&[("data/twice.ron", "Hero(level: 1, with: [twice])")]).sheet("Hero").unwrap();
+    let hero = |text: &str| sheet.instance_from_ron(text).unwrap();
+    // A batch takes only instances of the very same compiled sheet.
+    let mut batch = hero("(extends: twice)").sheet().batch();
+    batch.push(hero("(level: 2, with: [\"twice.rules\"])")).unwrap();
+    batch.push(hero("(level: 2, with: [twice, plus])")).unwrap_err();
+}

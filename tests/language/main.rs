@@ -18,3 +18,4 @@ mod manual;
 mod rejected;
 mod silence;
 mod spellings;
+mod variants;

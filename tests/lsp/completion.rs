@@ -102,8 +102,12 @@ fn data_is_completed_by_the_expected_type() {
     let mut editor = Editor::lantern();
     let cases = [
         (ODO, "Del¦", "Delver …"),
-        (ODO, "Delver(¦", "name kin stats rank guard arms trained pack"),
-        (ODO, "Delver(name: \"a, (b\", /* kin: */ ¦\n stats: {}, pack: 1/2)", "kin rank guard arms trained"),
+        (ODO, "Delver(¦", "name kin stats rank guard arms trained pack extends with without"),
+        (
+            ODO,
+            "Delver(name: \"a, (b\", /* kin: */ ¦\n stats: {}, pack: 1/2)",
+            "kin rank guard arms trained extends with without",
+        ),
         (ODO, "Delver(name: \"Odo\"\n ra¦", "kin stats rank …"),
         (ODO, "Delver(kin: ¦", "Mole Moth"),
         (ODO, "Delver(kin: M¦\n rank: 1)", "Mole Moth"),

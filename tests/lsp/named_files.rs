@@ -4,11 +4,18 @@ use serde_json::json;
 
 use crate::editor::{Editor, ODO, position};
 
-const CREW: &str = "data/crew.ron";
+const CREW: &str = "crew.ron";
+
+fn editor() -> Editor {
+    let editor = Editor::lantern();
+    editor.save("rules/crew.rules", include_str!("../lantern/rules/crew.rules"));
+    editor.save(CREW, include_str!("../lantern/crew.ron"));
+    editor
+}
 
 #[test]
 fn a_files_name_leads_to_the_file() {
-    let mut editor = Editor::lantern();
+    let mut editor = editor();
     for (place, file) in [("\"o|do.ron\",\n", ODO), ("extends: \"|odo", ODO), ("new|ts.rules", "rules/newts.rules")] {
         let locations = editor.at("definition", CREW, place);
         assert_eq!(editor.places(&locations), [format!("{file}:1: ")]);
@@ -17,7 +24,7 @@ fn a_files_name_leads_to_the_file() {
 
 #[test]
 fn file_names_complete() {
-    let mut editor = Editor::lantern();
+    let mut editor = editor();
     for (text, label, completed) in [
         (r#"Delver(extends: "od¦.ron")"#, "odo.ron", r#"Delver(extends: "odo.ron")"#),
         (r#"Delver(extends: ¦)"#, "odo.ron", r#"Delver(extends: "odo.ron")"#),
@@ -39,7 +46,7 @@ fn file_names_complete() {
 
 #[test]
 fn a_variant_has_the_sheet_of_its_parent_and_its_own_house_rules() {
-    let mut editor = Editor::lantern();
+    let mut editor = editor();
     editor.open_with("data/wick.ron", r#"(extends: "odo.ron", with: ["newts.rules"], kin: Newt)"#);
     assert_eq!(editor.errors("data/wick.ron"), [""; 0]);
     let locations = editor.at("definition", "data/wick.ron", "|Newt");

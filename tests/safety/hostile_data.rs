@@ -161,3 +161,25 @@ fn the_largest_result_in_every_form() {
         assert!(matches!(outcome.status, Some(0 | 1)), "{command}: {:.500}", outcome.stderr);
     }
 }
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "needs --release")]
+fn two_of_the_densest_files() {
+    let (piece, ty) = (nested(120, "[", "1", "]") + ",", nested(121, "List<", "Int", ">"));
+    let (list, count) = (format!("[{}]", filled(&piece)), FULL / piece.len());
+    let pack = Pack::new(&format!("let a: {ty} from \"a.ron\" input b: {ty} let x = count(a) + count(b)"));
+    pack.file("data/a.ron", &list).data(&format!("b: {list}")).x().gives(2 * count);
+
+    // The rows take 8 and 9 bytes in turn, and the two tables share no name.
+    let digits: Vec<char> = ('a'..='z').chain('0'..='9').collect();
+    let name = |first: u8, n: usize| {
+        let tail = [n, n / 36, n / 36 / 36].map(|n| digits[n % 36]);
+        format!("{}{}", char::from(first + (n / 46_656 % 13) as u8), String::from_iter(tail))
+    };
+    let table = |first: u8| {
+        let rows = (0..FULL / 17).map(|n| format!("{0}:(),{0}x:(),", name(first, n)));
+        format!("{{{}}}", String::from_iter(rows))
+    };
+    let pack = Pack::new("table A {} from \"a.ron\" table B {} from \"b.ron\" let x = count(A) + count(B)");
+    pack.file("data/a.ron", table(b'A')).file("data/b.ron", table(b'N')).x().gives(4 * (FULL / 17));
+}

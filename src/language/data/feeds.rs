@@ -50,16 +50,15 @@ fn files(filling: &Filling) -> impl Iterator<Item = (usize, &Node)> {
 pub(crate) fn table_rows(feed: &Feed, filling: &Filling, errors: &mut Errors) -> Option<Vec<(usize, Case)>> {
     let before = errors.count();
     let rows = rows(feed, filling, errors);
-    let cases = rows
-        .0
-        .into_values()
-        .map(|(layer, span, (name, _))| (layer, Case { name, span, doc: None, payload: Vec::new() }));
+    let cases =
+        rows.0.into_values().map(|(layer, span, name)| (layer, Case { name, span, doc: None, payload: Vec::new() }));
     let mut cases: Vec<(usize, Case)> = cases.collect();
-    cases.sort_by(|(_, a), (_, b)| a.name.cmp(&b.name));
+    cases.sort_unstable_by(|(_, a), (_, b)| a.name.cmp(&b.name));
     (errors.count() == before).then_some(cases)
 }
 
-fn rows<'a>(feed: &Feed, filling: &'a Filling, errors: &mut Errors) -> Merged<String, (String, &'a Node)> {
+/// Each row's name, by its folded name.
+fn rows(feed: &Feed, filling: &Filling, errors: &mut Errors) -> Merged<String, String> {
     let mut rows = Merged(BTreeMap::new());
     for (layer, file) in files(filling) {
         let Some(entries) = file.entries() else {
@@ -72,10 +71,10 @@ fn rows<'a>(feed: &Feed, filling: &'a Filling, errors: &mut Errors) -> Merged<St
             );
             continue;
         };
-        for (key, row) in entries {
+        for (key, _) in entries {
             let span = key.node().span.clone();
             match key.node().word().and_then(case_name) {
-                Some(name) => rows.add(feed, layer, (wording::folded(&name), span, (name, row)), errors),
+                Some(name) => rows.add(feed, layer, (wording::folded(&name), span, name), errors),
                 None => errors.push(
                     Diagnostic::new(Code::BadRowName, "this cannot name a row").label(&span, "not a name").help(
                         format!(
@@ -119,7 +118,7 @@ pub(crate) fn fill(
     let mut reader = Reader::new(&program.types, errors).holding(members);
     reader.room = *room;
     let values = match &feed.fills {
-        Fills::Table(id) => columns(&mut reader, &program.types[*id], feed, filling, &mut places),
+        Fills::Table(id) => columns(&mut reader, &program.types[*id], filling, &mut places),
         Fills::Constant(declared) => constant(&mut reader, declared, feed, filling, &mut places).into_iter().collect(),
     };
     *room = reader.room;
@@ -127,17 +126,27 @@ pub(crate) fn fill(
     program.feeds[index].rows = places.into();
 }
 
-fn columns(reader: &mut Reader<'_>, table: &Named, feed: &Feed, filling: &Filling, places: &mut Places) -> Vec<Value> {
-    let mut rows: Vec<_> = rows(feed, filling, &mut Errors::default()).0.into_values().collect();
-    rows.sort_by(|(.., (a, _)), (.., (b, _))| a.cmp(b));
-    let mut columns = vec![Vec::new(); table.fields.all.len()];
-    for (tag, (layer, span, (_, row))) in (0..).zip(rows) {
-        places.insert(Value::Case(tag), (layer, span));
-        columns
-            .iter_mut()
-            .zip(reader.record(row, table).into_iter().flatten())
-            .for_each(|(column, cell)| column.push(cell));
+fn columns(reader: &mut Reader<'_>, table: &Named, filling: &Filling, places: &mut Places) -> Vec<Value> {
+    // Each case has the place of the row that won. A table may have a million, so they are not merged a second time.
+    let mut rows: Vec<Option<(usize, &Node)>> = vec![None; table.cases().len()];
+    for (layer, file) in files(filling) {
+        for (key, row) in file.entries().unwrap_or_default() {
+            let tag = key.node().word().and_then(case_name).and_then(|name| table.tag(&name));
+            if let Some(tag) = tag.filter(|&tag| table.cases()[tag as usize].span == key.node().span) {
+                rows[tag as usize] = Some((layer, row));
+            }
+        }
     }
+    let mut columns = vec![Vec::new(); table.fields.all.len()];
+    for (_, row) in rows.iter().flatten() {
+        for (column, cell) in columns.iter_mut().zip(reader.record(row, table).into_iter().flatten()) {
+            column.push(cell);
+        }
+    }
+    let place = |(tag, (row, case)): (u32, (&Option<(usize, &Node)>, &Case))| {
+        Some((Value::Case(tag), (row.as_ref()?.0, case.span.clone())))
+    };
+    *places = (0..).zip(rows.iter().zip(table.cases())).filter_map(place).collect();
     columns.into_iter().map(Value::list).collect()
 }
 

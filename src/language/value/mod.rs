@@ -55,12 +55,24 @@ pub(crate) enum Value {
 }
 
 /// A list, a record's fields, a case's payload, a sorted set, or a map's keys and values in turn, sorted by key.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Items {
     tag: u32,
-    values: Vec<Value>,
+    values: Values,
     /// The sum of the values' sizes. Shared parts count each time, as they do when compared or printed.
-    size: u64,
+    /// It stops growing far past every limit.
+    size: u32,
+}
+
+/// Lists of one are the densest data that a file can hold, so such a value takes no allocation of its own.
+#[derive(Clone, Debug)]
+enum Values {
+    One(Value),
+    Many(Vec<Value>),
+}
+
+fn grown(size: u32, value: &Value) -> u32 {
+    size.saturating_add(u32::try_from(value.size()).unwrap_or(u32::MAX))
 }
 
 impl Value {
@@ -73,7 +85,8 @@ impl Value {
         if values.is_empty() {
             return Self::Case(tag);
         }
-        let size = values.iter().fold(0u64, |size, value| size.saturating_add(value.size()));
+        let size = values.iter().fold(0, grown);
+        let values = <[Value; 1]>::try_from(values).map_or_else(Values::Many, |[only]| Values::One(only));
         Self::Items(Arc::new(Items { tag, values, size }))
     }
 
@@ -89,7 +102,11 @@ impl Value {
     }
 
     pub(crate) fn items(&self) -> &[Value] {
-        if let Self::Items(items) = self { &items.values } else { &[] }
+        let Self::Items(items) = self else { return &[] };
+        match &items.values {
+            Values::One(only) => std::slice::from_ref(only),
+            Values::Many(values) => values,
+        }
     }
 
     pub(crate) fn entries(&self) -> &[[Value; 2]] {
@@ -142,8 +159,15 @@ impl Value {
     pub(crate) fn push(&mut self, value: Value) {
         if let Self::Items(items) = self {
             let items = Arc::make_mut(items);
-            items.size = items.size.saturating_add(value.size());
-            items.values.push(value);
+            items.size = grown(items.size, &value);
+            match &mut items.values {
+                Values::One(only) => {
+                    let mut values = Vec::with_capacity(4);
+                    values.extend([std::mem::take(only), value]);
+                    items.values = Values::Many(values);
+                }
+                Values::Many(values) => values.push(value),
+            }
         } else {
             *self = Self::list(vec![value]);
         }
@@ -156,7 +180,7 @@ impl Value {
             Self::Text(text) => text.len() as u64 / 8,
             Self::Dice(dice) => 2 * dice.terms().len() as u64,
             Self::Odds(odds) => odds.size(),
-            Self::Items(items) => items.size,
+            Self::Items(items) => items.size.into(),
             Self::None | Self::Bool(_) | Self::Int(_) | Self::Real(_) | Self::Case(_) => 0,
         };
         inner.saturating_add(1)
