@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::cache::Cache;
-use super::evaluate::no_data_file;
 use super::find::Found;
 use super::load::Loaded;
+use super::load::no_data_file;
 use super::{Runner, Workspace};
 use crate::language::diagnostic::{Code, Diagnostic, Errors, Result};
 use crate::tools::diff::{self, FileDiff, Outcome, Snapshot};

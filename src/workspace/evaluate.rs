@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::cache::Cache;
 use super::find::{File, Found, Shelf};
-use super::load::Loaded;
+use super::load::{Loaded, no_data_file};
 use super::{Runner, Workspace};
 use crate::language::diagnostic::{Code, Diagnostic, Errors, Result};
 use crate::language::project::file_system::{EntryKind, FileSystem};
@@ -127,9 +127,4 @@ impl Workspace {
         self.refuse_idle_house_rules()?;
         Explained::new(&loaded.instance, &argument("name", name), depth)
     }
-}
-
-pub(super) fn no_data_file() -> Diagnostic {
-    Diagnostic::new(Code::MissingFile, "there is no data file here")
-        .help("a data file ends in `.ron`, and starts with its sheet's name")
 }

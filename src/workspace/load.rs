@@ -80,7 +80,7 @@ impl Workspace {
 
     /// An instance of the chosen sheet, with no file: the settings give all that it needs.
     pub(super) fn load_from_settings(&self) -> Result<Loaded> {
-        let Some(name) = &self.options.sheet else { return Err(super::evaluate::no_data_file().into()) };
+        let Some(name) = &self.options.sheet else { return Err(no_data_file().into()) };
         let nothing = data::parse_setting(&argument("no data file", "()"))?;
         let advise = |error: Diagnostic| match error.place() {
             Some(place) if error.kind() == Code::MissingField && place.source() == nothing.span.source() => {
@@ -126,4 +126,9 @@ impl Workspace {
         }
         Err(Diagnostic::new(Code::NeedsData, "`--set` has no input to change").help("name a data file").into())
     }
+}
+
+pub(super) fn no_data_file() -> Diagnostic {
+    Diagnostic::new(Code::MissingFile, "there is no data file here")
+        .help("a data file ends in `.ron`, and starts with its sheet's name")
 }

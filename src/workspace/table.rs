@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::evaluate::no_data_file;
+use super::load::no_data_file;
 use super::{Runner, Workspace};
 use crate::language::diagnostic::{Code, Diagnostic, Error, Errors, Result, wording};
 use crate::language::limits::grouped;

@@ -216,3 +216,16 @@ fn the_lock_reaches_into_members() {
     let project = project(&[("data/pack.ron", "Pack(pets: [dog, hen])"), ("expected/book.ron", expected)]);
     assert_eq!(project.lock().into_result().unwrap().checked, 4);
 }
+
+#[test]
+fn a_members_odds_name_the_same_rows() {
+    let project = project(&[
+        ("rules/greedy.rules", "sheet Greedy extends Pet  output meal = odds({ Food.Meat: 3, Food.Seed: 1 })"),
+        (
+            "rules/cook.rules",
+            "sheet Cook  input guest: Greedy  output meat = chance(meal == Meat for meal in guest.meal)",
+        ),
+    ]);
+    let cook = project.sheet("Cook").unwrap().instance_from_ron("(guest: (with: [apples]))").unwrap();
+    assert_eq!(results(&cook)["meat"], "3/4");
+}

@@ -44,6 +44,12 @@ impl NewRows {
 
     /// A value of the program `from`, as one of type `ty` among `types`.
     pub(crate) fn translate(&mut self, from: &Program, value: Typed<'_>, types: &Types, ty: &Type) -> Value {
+        if let (Value::Odds(odds), Type::Odds(theirs), Type::Odds(ours)) =
+            (value.value, value.ty.present(), ty.present())
+        {
+            let rename = |outcome: &Value| self.translate(from, value.types.typed(theirs, outcome), types, ours);
+            return Value::Odds(if ours.is_number() { odds.clone() } else { odds.renamed(rename) });
+        }
         match (value.contents(), ty.present()) {
             (Some(Contents::Items(items)), Type::List(item)) => {
                 Value::list(items.into_iter().map(|part| self.translate(from, part, types, item)).collect())

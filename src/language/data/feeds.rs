@@ -143,10 +143,8 @@ fn columns(reader: &mut Reader<'_>, table: &Named, filling: &Filling, places: &m
             column.push(cell);
         }
     }
-    let place = |(tag, (row, case)): (u32, (&Option<(usize, &Node)>, &Case))| {
-        Some((Value::Case(tag), (row.as_ref()?.0, case.span.clone())))
-    };
-    *places = (0..).zip(rows.iter().zip(table.cases())).filter_map(place).collect();
+    let layers = rows.iter().map(|row| row.map_or(0, |(layer, _)| layer));
+    *places = (0..).map(Value::Case).zip(layers.zip(table.cases().iter().map(|case| case.span.clone()))).collect();
     columns.into_iter().map(Value::list).collect()
 }
 

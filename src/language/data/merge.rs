@@ -6,8 +6,10 @@ use crate::language::value::{Kind, Type, Types, Value};
 
 /// A map merges key by key, and a list of named records by name. Anything else is replaced.
 pub(crate) fn merge(types: &Types, ty: &Type, inherited: &Value, given: Value) -> Value {
+    if inherited.is_none() || given.is_none() {
+        return given;
+    }
     match ty.present() {
-        _ if inherited.is_none() || given.is_none() => given,
         Type::Map(_, item) => {
             let mut entries: BTreeMap<Value, Value> = inherited.entries().iter().cloned().map(Into::into).collect();
             for [key, value] in given.entries().iter().cloned() {
@@ -17,19 +19,8 @@ pub(crate) fn merge(types: &Types, ty: &Type, inherited: &Value, given: Value) -
             Value::map(entries)
         }
         Type::List(item) if let Some(name) = name_field(types, item) => merge_by_name(name, inherited, &given),
-        Type::Int
-        | Type::Num
-        | Type::Real
-        | Type::Bool
-        | Type::Text
-        | Type::Dice
-        | Type::Named(_)
-        | Type::List(_)
-        | Type::Set(_)
-        | Type::Odds(_)
-        | Type::Optional(_)
-        | Type::Never
-        | Type::Unknown => given,
+        Type::Int | Type::Num | Type::Real | Type::Bool | Type::Text | Type::Dice | Type::Odds(_) => given,
+        Type::Named(_) | Type::List(_) | Type::Set(_) | Type::Optional(_) | Type::Never | Type::Unknown => given,
     }
 }
 

@@ -49,8 +49,9 @@ impl Default for Room {
 }
 
 impl Room {
+    /// A step of work on odds counts as a value.
     pub(crate) fn used(self) -> u64 {
-        DATA_VALUES - self.values.unwrap_or(0)
+        DATA_VALUES - self.values.unwrap_or(0) + self.odds.spent_since(&Budget::FULL).0
     }
 }
 

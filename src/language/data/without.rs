@@ -143,7 +143,7 @@ fn named_parts(value: Typed<'_>) -> Vec<NamedPart<'_>> {
         },
         _ => item.to_string(),
     };
-    match value.contents() {
+    match value.contents().filter(|_| !matches!(value.value, Value::Odds(_))) {
         Some(Contents::Items(items)) => {
             items.into_iter().enumerate().map(|(at, item)| (item_name(item), Part::At(at), item)).collect()
         }
@@ -162,32 +162,17 @@ fn parts_meant<'p, 'a>(value: Typed<'_>, parts: &'p [NamedPart<'a>], step: &Span
     let node = path::key_node(step)?;
     let word = node.word().unwrap_or_default();
     let at = |wanted: Part| parts.iter().filter(|(_, part, _)| *part == wanted).collect();
-    Ok(match value.ty.present() {
-        Type::List(_) if let Ok(position) = word.parse() => at(Part::At(position)),
-        Type::Map(key, _) => {
-            let mut errors = Errors::default();
-            let key = Reader::new(value.types, &mut errors).value(&node, key, &Domain::Any);
-            at(Part::Key(errors.or_some(key)?))
-        }
-        Type::Int
-        | Type::Num
-        | Type::Real
-        | Type::Bool
-        | Type::Text
-        | Type::Dice
-        | Type::Named(_)
-        | Type::List(_)
-        | Type::Set(_)
-        | Type::Odds(_)
-        | Type::Optional(_)
-        | Type::Never
-        | Type::Unknown => {
-            let exact: Vec<_> = parts.iter().filter(|(name, ..)| name == word).collect();
-            if exact.is_empty() {
-                parts.iter().filter(|(name, ..)| wording::folded(name) == wording::folded(word)).collect()
-            } else {
-                exact
-            }
-        }
-    })
+    if let (Type::List(_), Ok(position)) = (value.ty.present(), word.parse()) {
+        return Ok(at(Part::At(position)));
+    }
+    if let Type::Map(key, _) = value.ty.present() {
+        let mut errors = Errors::default();
+        let key = Reader::new(value.types, &mut errors).value(&node, key, &Domain::Any);
+        return Ok(at(Part::Key(errors.or_some(key)?)));
+    }
+    let exact: Vec<_> = parts.iter().filter(|(name, ..)| name == word).collect();
+    if !exact.is_empty() {
+        return Ok(exact);
+    }
+    Ok(parts.iter().filter(|(name, ..)| wording::folded(name) == wording::folded(word)).collect())
 }

@@ -45,7 +45,7 @@ pub(super) struct Load {
     /// By the file's own name.
     parsed: RefCell<HashMap<String, Result<Rc<Node>>>>,
     /// By the file's name, and the held sheet's.
-    members: RefCell<HashMap<(String, String), ReadMember>>,
+    members: RefCell<HashMap<(String, String), MemberOutcome>>,
     /// The sheets being compiled and the members being read, outermost first.
     open_sheets: RefCell<Vec<SheetKey>>,
     open_members: RefCell<Vec<Link>>,
@@ -53,6 +53,8 @@ pub(super) struct Load {
     /// How deep in its holders the member being read lies.
     depth: Cell<usize>,
 }
+
+type MemberOutcome = Result<Arc<Member>>;
 
 /// A data file or a house rule that has been read.
 pub(super) struct Found {

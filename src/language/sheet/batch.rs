@@ -6,10 +6,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::columns::{Columns, WordColumn};
-use super::evaluator::Plan;
+use super::plan::Plan;
 use super::results::Store;
 use super::worker::Worker;
-use super::{Evaluator, Instance, Output, Results, Scalar, Sheet, handle};
+use super::{Evaluator, Instance, Output, Results, Scalar, Sheet, ownership};
 use crate::language::diagnostic::{Code, Diagnostic, Result};
 use crate::language::tape::Inputs;
 
@@ -108,7 +108,7 @@ impl Batch {
     fn put(&mut self, row: usize, instance: Instance) -> Result<()> {
         if !instance.sheet.is(&self.sheet) {
             let is_variant = instance.sheet.is_variant_of(&self.sheet);
-            return Err(if is_variant { handle::has_own_sheet() } else { handle::foreign("instance") }.into());
+            return Err(if is_variant { ownership::has_own_sheet() } else { ownership::foreign("instance") }.into());
         }
         let words = &instance.inputs.words;
         if row == self.len() {
@@ -140,7 +140,7 @@ impl Evaluator {
     /// Evaluates every row. A row that fails does not stop the others; this fails only if the batch is another sheet's.
     pub fn evaluate_batch(&mut self, batch: &Batch) -> Result<BatchResults<'_>> {
         if !batch.sheet.is(&self.sheet) {
-            return Err(handle::foreign("batch").into());
+            return Err(ownership::foreign("batch").into());
         }
         let threads = (batch.len() / THREAD_ROWS).clamp(1, self.threads.get());
         let (groups, plan) = (batch.len().div_ceil(LANES), &*self.plan);

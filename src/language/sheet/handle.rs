@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::evaluator::Plan;
+use super::plan::Plan;
 use super::{Evaluator, Sheet, argument};
 use crate::language::data::path::{self, Path};
 use crate::language::data::{Node, Reader};
@@ -178,7 +178,7 @@ impl<T: Scalar> Input<T> {
             Err(text) => text,
         };
         let mut errors = Errors::default();
-        let written = super::instance::assignment(self.written.text(), &text)?.1;
+        let written = super::assignment(self.written.text(), &text)?.1;
         let value = Reader::new(types, &mut errors).declared(&Node::unquoted(&written), declared);
         errors.or_some(value)
     }
@@ -231,19 +231,6 @@ fn refuse_unsuited<T: Scalar>(sheet: &Sheet, ty: &Type, written: &Span) -> Resul
         .label(written, "asked for here")
         .help("see `Scalar` for the types that match, or go through serde")
         .into())
-}
-
-/// The error for a handle or an instance used with the wrong owner.
-#[cold]
-pub(super) fn foreign(what: &str) -> Diagnostic {
-    Diagnostic::new(Code::WrongSheet, format!("this {what} belongs to another sheet"))
-        .help("`Project::sheet` and `reload` each make a new one: resolve handles again, and carry instances over with `Sheet::adopt`")
-}
-
-/// The error for an instance whose data has brought house rules or rows, where only the plain sheet will do.
-pub(super) fn has_own_sheet() -> Diagnostic {
-    Diagnostic::new(Code::WrongSheet, "this instance has house rules or rows that this sheet lacks")
-        .help("use the sheet that `Instance::sheet` gives")
 }
 
 impl<T> fmt::Debug for Input<T> {

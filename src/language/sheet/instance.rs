@@ -7,12 +7,11 @@ use serde::Serialize;
 
 use super::layers::Layers;
 use super::member::Members;
-use super::{Input, Scalar, Sheet};
+use super::{Input, Scalar, Sheet, assignment, refuse_too_large};
 use crate::language::data::path::{self, Path};
 use crate::language::data::{self, Node};
-use crate::language::diagnostic::{Errors, Result, file_too_large};
-use crate::language::limits::FILE_BYTES;
-use crate::language::source::{Source, Span};
+use crate::language::diagnostic::{Errors, Result};
+use crate::language::source::Source;
 use crate::language::tape::Inputs;
 
 /// The inputs of one creature, character or thing: all that a save game needs to keep. Clones are cheap.
@@ -130,7 +129,7 @@ impl Instance {
     #[cold]
     fn own_handle<T: Scalar>(&self, input: &Input<T>) -> Result<Input<T>> {
         if !self.sheet.is_variant_of(&input.sheet) {
-            return Err(super::handle::foreign("input").into());
+            return Err(super::ownership::foreign("input").into());
         }
         self.sheet.input(input.written.text())
     }
@@ -138,18 +137,6 @@ impl Instance {
     pub(crate) fn is_given(&self, input: usize) -> bool {
         self.inputs.given[input]
     }
-}
-
-/// A path and its value, as one text for errors to point into.
-pub(super) fn assignment(path: &str, value: &str) -> Result<(Span, Span)> {
-    refuse_too_large("<set>", path)?;
-    refuse_too_large("<set>", value)?;
-    let source = Source::made_up("set", format!("{path}={value}"));
-    Ok((source.span(0..path.len()), source.span(path.len() + 1..source.text().len())))
-}
-
-fn refuse_too_large(name: &str, text: &str) -> Result<()> {
-    if text.len() > FILE_BYTES { Err(file_too_large(name, FILE_BYTES).into()) } else { Ok(()) }
 }
 
 /// Instances are equal when they are of one sheet and give the same inputs the same values.

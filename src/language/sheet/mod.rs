@@ -13,7 +13,10 @@ mod layers;
 mod member;
 pub(crate) mod origin;
 mod overrides_behind;
+mod ownership;
 mod places;
+mod plain;
+mod plan;
 mod results;
 mod saved;
 mod setting;
@@ -38,11 +41,12 @@ pub(crate) use setting::{Setting, setting};
 
 use crate::language::check::{self, NewRows, NewRowsKey, Program, RuleId};
 use crate::language::data::path;
-use crate::language::diagnostic::{Diagnostic, Result};
+use crate::language::diagnostic::{Diagnostic, Result, file_too_large};
+use crate::language::limits::FILE_BYTES;
 
 use crate::language::source::{Source, Span};
 use crate::language::tape::{self, Inputs, Layout, Plain};
-use evaluator::Plan;
+use plan::Plan;
 
 /// Checked rules, ready to evaluate. Get one from [`Project::sheet`](crate::Project::sheet).
 ///
@@ -238,4 +242,16 @@ impl fmt::Debug for Sheet {
 /// A caller's text as a source of its own, so that an error can point into it.
 pub(crate) fn argument(name: &str, text: &str) -> Span {
     Source::made_up(name, text).whole()
+}
+
+/// A path and its value, as one text for errors to point into.
+fn assignment(path: &str, value: &str) -> Result<(Span, Span)> {
+    refuse_too_large("<set>", path)?;
+    refuse_too_large("<set>", value)?;
+    let source = Source::made_up("set", format!("{path}={value}"));
+    Ok((source.span(0..path.len()), source.span(path.len() + 1..source.text().len())))
+}
+
+fn refuse_too_large(name: &str, text: &str) -> Result<()> {
+    if text.len() > FILE_BYTES { Err(file_too_large(name, FILE_BYTES).into()) } else { Ok(()) }
 }

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::ser::{Serialize, Serializer};
 
 use super::columns::Columns;
-use super::evaluator::Plan;
+use super::plan::Plan;
 use super::{Output, Scalar, Sheet};
 use crate::language::diagnostic::{Code, Diagnostic, Result};
 use crate::language::tape::{Machine, Shape};

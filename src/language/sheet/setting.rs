@@ -98,7 +98,7 @@ impl Instance {
         }
         // The path may lead into a member, whose sheet has types of its own.
         let value = self.sheet.program().types.typed(&path.declared.ty, &value);
-        let (written, value) = super::instance::assignment(written.text(), &format!("{value:#}"))?;
+        let (written, value) = super::assignment(written.text(), &format!("{value:#}"))?;
         self.set_text(&written, &value)
     }
 
@@ -150,18 +150,14 @@ impl Instance {
                     adjusted_items(ty, &current, change.operator, &[item])
                 }
                 Type::Map(..) if change.operator == Operator::Add => Ok(data::merge(types, ty, &current, read(whole)?)),
-                _ if ty.is_number() || *ty == Type::Dice => {
+                Type::Int | Type::Num | Type::Real | Type::Dice => {
                     adjusted_number(&current, change.operator, &read(ty.clone().into())?, &whole.domain)
                 }
-                Type::Int
-                | Type::Num
-                | Type::Real
-                | Type::Bool
+                Type::Bool
                 | Type::Text
-                | Type::Dice
+                | Type::Odds(_)
                 | Type::Named(_)
                 | Type::Map(..)
-                | Type::Odds(_)
                 | Type::Optional(_)
                 | Type::Never
                 | Type::Unknown => {

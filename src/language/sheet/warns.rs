@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::data_finder::DataFinder;
-use super::evaluator::Plan;
+use super::plan::Plan;
 use super::{Evaluator, Instance, failure};
 use crate::language::check::RuleId;
 use crate::language::diagnostic::{Code, Diagnostic};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::batch::LANES;
 use super::columns::Columns;
-use super::evaluator::Plan;
+use super::plan::Plan;
 use super::{Batch, Instance};
 use crate::language::tape::{Machine, Width};
 

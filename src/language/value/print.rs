@@ -37,8 +37,11 @@ impl<'a> Typed<'a> {
         self.first_contents(usize::MAX)
     }
 
-    /// Every value directly inside this one, keys too.
+    /// Every value directly inside this one, keys too. Odds have none.
     pub(crate) fn parts(self) -> Vec<Self> {
+        if matches!(self.value, Value::Odds(_)) {
+            return Vec::new();
+        }
         match self.contents() {
             Some(Contents::Items(parts) | Contents::Case(_, parts)) => parts,
             Some(Contents::Entries(entries)) => entries.into_iter().flat_map(<[_; 2]>::from).collect(),

@@ -1,7 +1,7 @@
 //! Compares a printed value, which may leave parts out, with a derived one.
 
 use super::Lock;
-use super::cases::{fields, malformed};
+use super::form::{fields, malformed};
 use crate::language::check::RuleId;
 use crate::language::data::{Node, Reader, Shape};
 use crate::language::diagnostic::{Code, Diagnostic, wording};

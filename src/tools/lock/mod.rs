@@ -4,6 +4,7 @@
 
 mod cases;
 mod compare;
+mod form;
 
 use std::collections::HashMap;
 use std::fmt;

@@ -71,6 +71,15 @@ impl Odds {
         }
     }
 
+    /// The same odds of other outcomes. `rename` must keep them apart.
+    pub(crate) fn renamed(&self, mut rename: impl FnMut(&Value) -> Value) -> Self {
+        let mut pairs: Vec<(Value, UBig)> =
+            self.iter().map(|(outcome, weight)| (rename(outcome), weight.clone())).collect();
+        pairs.sort();
+        let (outcomes, weights) = pairs.into_iter().unzip();
+        Self::new(outcomes, weights, self.total().clone())
+    }
+
     pub(crate) fn outcome_list(&self) -> &Value {
         &self.table.outcomes
     }
