@@ -64,9 +64,9 @@ fn main() {
         "1,000 creatures, 10,000",
         measure([&few, &many].map(|folder| (folder.path(), &["eval", ".", "--format", "json"][..])), 7),
     );
-    let [few, many] = [200, 2000].map(band);
+    let [few, many] = [100, 1000].map(band);
     report(
-        "200 members, 2,000",
+        "100 members, 1,000",
         measure([&few, &many].map(|folder| (folder.path(), &["eval", "band.ron", "--only", "hp"][..])), 7),
     );
     let [few, many] = [1000, 10_000].map(band);

@@ -63,6 +63,9 @@ pub(crate) const PARENTS: usize = 64;
 /// The members of one instance, with their own. One that is named twice counts twice.
 pub(crate) const MEMBERS: usize = 10_000;
 
+/// The work of evaluating all of those. A whole bestiary must fit.
+pub(crate) const MEMBER_STEPS: u64 = 100_000_000;
+
 /// Members within members, and sheets that hold sheets.
 pub(crate) const MEMBER_LEVELS: usize = 16;
 

@@ -200,11 +200,11 @@ fn members_have_limits() {
 
 #[test]
 fn one_budget_covers_the_members_and_a_file_is_evaluated_once() {
-    let slow = "extends Pet  output slow = count([1 for a in 1..=level * 50 for b in 1..=200 if a < 0])";
+    let slow = "extends Pet  output slow = last(1..=level * 50_000)";
     let project = project(&[("rules/slow.rules", slow), ("data/sloth.ron", "Pet(level: 20, with: [slow])")]);
-    pack(&project, &format!("pets: [{}]", "sloth,".repeat(100))).unwrap();
-    let apart = pack(&project, &format!("pets: [{}]", "(extends: sloth),".repeat(100)));
-    assert!(refusal(apart).ends_with("10,000,000 steps, which its members share"));
+    pack(&project, &format!("pets: [{}]", "sloth,".repeat(101))).unwrap();
+    let apart = pack(&project, &format!("pets: [{}]", "(extends: sloth),".repeat(101)));
+    assert!(refusal(apart).ends_with("100,000,000 steps, which its members share"));
 }
 
 #[test]

@@ -74,7 +74,6 @@ impl Sheet {
         for (input, value) in theirs.inputs.values.iter().enumerate() {
             inputs.store(&self.0.layout, input, value.clone(), theirs.inputs.given[input]);
         }
-        inputs.spent_steps = theirs.inputs.spent_steps;
         ours.layers = theirs.layers.clone();
         ours
     }

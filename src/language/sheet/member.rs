@@ -10,7 +10,7 @@ use super::{Instance, Sheet};
 use crate::language::check::{NewRows, RuleId};
 use crate::language::data::{MemberReader, Node};
 use crate::language::diagnostic::{Code, Diagnostic, Result};
-use crate::language::limits::{MEMBER_LEVELS, MEMBERS, STEPS, grouped};
+use crate::language::limits::{MEMBER_LEVELS, MEMBER_STEPS, MEMBERS, grouped};
 use crate::language::source::{Source, Span};
 use crate::language::value::{TypeId, Typed, Types, Value};
 
@@ -28,14 +28,18 @@ pub(crate) struct Size {
     /// One that is named twice counts twice, as it would in a saved instance.
     count: usize,
     levels: usize,
-    pub(super) steps: u64,
+    steps: u64,
 }
 
 impl Member {
     pub(crate) fn evaluate(instance: Instance) -> Result<Self> {
         let (values, steps) = instance.sheet.evaluator_of_all().values_and_steps(&instance)?;
         let held = instance.layers.members.size;
-        Ok(Self { instance, values, size: Size { count: held.count + 1, levels: held.levels + 1, steps } })
+        Ok(Self {
+            instance,
+            values,
+            size: Size { count: held.count + 1, levels: held.levels + 1, steps: held.steps + steps },
+        })
     }
 }
 
@@ -44,7 +48,7 @@ impl Member {
 pub(crate) struct Members {
     /// By the address of each one's record, which every copy of the value shares. The record is kept so that it stays there.
     by_record: HashMap<usize, (Value, Arc<Member>)>,
-    pub(super) size: Size,
+    size: Size,
 }
 
 fn address(record: &Value) -> usize {
@@ -78,8 +82,8 @@ impl Members {
         self.size.levels = self.size.levels.max(member.size.levels);
         let limit = if self.size.count > MEMBERS {
             format!("{} members", grouped(MEMBERS))
-        } else if self.size.steps > STEPS {
-            format!("{} steps, which its members share", grouped(STEPS))
+        } else if self.size.steps > MEMBER_STEPS {
+            format!("{} steps, which its members share", grouped(MEMBER_STEPS))
         } else if self.size.levels > MEMBER_LEVELS {
             return Err(too_many_levels(at));
         } else {

@@ -207,7 +207,6 @@ impl Instance {
         for (input, value) in program.inputs.all.iter().zip(&self.inputs.values) {
             members.add_those_in(program.types.typed(&input.declared.ty, value), &[new, &self.layers.members], at)?;
         }
-        Arc::make_mut(&mut self.inputs).spent_steps = members.size.steps;
         Arc::make_mut(&mut self.layers).members = members;
         Ok(())
     }

@@ -25,8 +25,6 @@ impl Worker {
         self.columns.reset(&plan.optimised);
         for group in groups {
             let succeeded = match &plan.optimised.tape {
-                // Each holder has what its members left of the budget, and lanes share one.
-                _ if !batch.sheet.identity().held.is_empty() => false,
                 tape if tape.registers() > MOST_REGISTERS => false,
                 tape if tape.needs_64_bits => run_group(&mut self.lanes_of_64, &mut self.columns, plan, batch, group),
                 _ => run_group(&mut self.lanes_of_32, &mut self.columns, plan, batch, group),

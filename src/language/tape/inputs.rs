@@ -68,20 +68,14 @@ pub(crate) struct Inputs {
     pub(crate) values: Vec<Value>,
     pub(crate) given: Vec<bool>,
     pub(crate) words: Vec<i64>,
-    /// What its members have taken of an evaluation's budget. Never more than the whole.
-    pub(crate) spent_steps: u64,
 }
 
 impl Inputs {
     /// With nothing given.
     pub(crate) fn blank(program: &Program, layout: &Layout) -> Self {
         let count = layout.slots.len();
-        let mut inputs = Self {
-            values: vec![Value::None; count],
-            given: vec![false; count],
-            words: vec![0; layout.words],
-            spent_steps: 0,
-        };
+        let mut inputs =
+            Self { values: vec![Value::None; count], given: vec![false; count], words: vec![0; layout.words] };
         for (position, input) in program.inputs.all.iter().enumerate() {
             inputs.store(layout, position, input.default.clone().unwrap_or_default(), false);
         }

@@ -293,7 +293,6 @@ impl Machine<1> {
     #[inline]
     pub(crate) fn load(&mut self, inputs: &Inputs) {
         self.reset();
-        _ = self.budget.work(inputs.spent_steps);
         self.words.as_flattened_mut()[..inputs.words.len()].copy_from_slice(&inputs.words);
     }
 

@@ -131,10 +131,10 @@ impl<'a> Typed<'a> {
                 out.write_str(": ")?;
                 value.write(out, inner)
             }),
-            // A member has all of a sheet's values, so people get only the first, which mostly says who it is.
+            // A member has all of a sheet's values, so people get only its name, or else the first.
             Some(Contents::Fields(fields)) if !style.is_ron() && self.types.is_sheet(self.ty) => {
                 write!(out, "{}(", self.types.show(self.ty.present()))?;
-                if let Some((name, value)) = fields.first() {
+                if let Some((name, value)) = fields.iter().find(|(name, _)| *name == "name").or(fields.first()) {
                     write!(out, "{name}: ")?;
                     value.write(out, inner)?;
                 }
