@@ -35,8 +35,6 @@ pub(super) enum Wanted<'a> {
     Member(&'a Sheet),
 }
 
-type ReadMember = Result<Arc<Member>>;
-
 pub(super) struct Load {
     pub(super) store: Arc<SheetStore>,
     finder: Arc<FileFinder>,

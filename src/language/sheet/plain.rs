@@ -11,6 +11,7 @@ use crate::language::value::{Fault, Part, Value};
 /// Values, with the record of how they came about.
 pub(crate) struct Traced {
     pub(crate) values: Vec<Value>,
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) trace: Trace,
     /// Steps and bytes.
     pub(crate) spent: (u64, u64),
@@ -70,6 +71,7 @@ impl Sheet {
     }
 
     /// The value of each rule that has one, without running the `require`s. They share one evaluation's budget.
+    #[cfg_attr(not(feature = "ide"), allow(dead_code))]
     pub(crate) fn evaluate_each(&self, instance: &Instance, rules: &[RuleId]) -> Result<Vec<(RuleId, Value)>> {
         let (mut run, mut values) = (self.start(instance)?, Vec::new());
         for &rule in rules {
