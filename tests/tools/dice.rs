@@ -95,7 +95,7 @@ fn limits_hold_at_their_edges() {
 #[test]
 fn the_largest_plain_dice_are_within_the_limits() {
     let many_kinds: Vec<String> = (3..=120).map(|faces| format!("1d{faces}")).collect();
-    for dice in ["999d11".to_owned(), format!("882d4 + {}", many_kinds.join(" + "))] {
+    for dice in ["999d11".to_owned(), "1000d20".to_owned(), format!("882d4 + {}", many_kinds.join(" + "))] {
         rulec(&["odds", &dice]).assert().success();
     }
 }

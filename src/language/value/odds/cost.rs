@@ -16,7 +16,9 @@ pub(super) fn words(number: &UBig) -> u64 {
 /// Multiplying numbers of these many words. Long ones take little more than their length.
 pub(super) fn multiplying(a: u64, b: u64) -> u64 {
     let shorter = a.min(b).max(1);
-    let for_each_word = (shorter / 2 + 1).min(8 * u64::from(shorter.ilog2() + 1));
+    // The longest no longer fit the processor's cache.
+    let for_each_doubling = if shorter < 1 << 16 { 8 } else { 20 };
+    let for_each_word = (shorter / 2 + 1).min(for_each_doubling * u64::from(shorter.ilog2() + 1));
     a.saturating_add(b).saturating_mul(for_each_word).saturating_add(EACH)
 }
 
