@@ -117,7 +117,7 @@ fn the_whole_bestiary_fits_one_screen() {
     // The highest face is 1.5 above the average of a d4, and 9.5 above that of a d20.
     assert_has(
         &text,
-        &["647 of 647 files moved (330 Creature, 317 Creature51)", "hit_dice (average) 647 +1.5 +3.5 +9.5"],
+        &["653 of 653 files moved (4 Character, 330 Creature, 317 Creature51, 2 Encounter)", "hp 647 +1 +4 +10"],
     );
     assert!(text.lines().count() <= 24);
     assert_fits_a_screen(&text);
