@@ -99,7 +99,7 @@ fn audit_and_import() {
     // 2d10 + 4 averages 15.
     let findings = &json_of(workspace.audit(&["ox.md"]))[0]["findings"];
     assert_eq!(findings.as_array().unwrap().len(), 1, "{findings}");
-    let imported = &json_of(workspace.import(&["ox.md"]))[0];
+    let imported = &json_of(workspace.import(&["ox.md"], false))[0];
     assert_eq!(imported["file"], "mud_ox.ron");
     let with_ox = workspace.with_source("data/mud_ox.ron", imported["text"].as_str().unwrap()).unwrap();
     assert_eq!(json_of(with_ox.eval("mud_ox"))["hp"], 15);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::planted::{bestiary, folders};
 use crate::printer::{Layout, items, number};
-use crate::support::{NEWT, WARDEN, audit, fields, folder_with, reports, run_in, summary};
+use crate::support::{NEWT, WARDEN, fields, folder_with, reports, run_in, summary};
 
 const TEMPLATES: [&str; 2] = ["markdown", "homebrewery"];
 
@@ -33,15 +33,6 @@ fn the_2024_bestiary_has_no_finding() {
 #[test]
 fn the_2014_bestiary_has_no_finding() {
     check(Layout::Quoted2014, "Creature51");
-}
-
-#[test]
-fn an_export_that_is_not_read_is_named_with_those_that_are() {
-    for (template, name) in [("obsidian", "Obsidian"), ("5etools", "5etools")] {
-        let run = audit(run_in(folder_with("").path(), &["eval", "guard.ron", "--template", template]).out, &[]);
-        assert_eq!((run.status, run.out.as_str()), (1, ""));
-        assert!([name, "not read", "Homebrewery"].iter().all(|words| run.err.contains(words)), "{}", run.err);
-    }
 }
 
 #[test]

@@ -25,7 +25,6 @@ fn each_kind_of_figure_is_checked() {
     for (block, old, new, finding) in [
         (WARDEN, "9 (-1)", "9 (+0)", "modifiers.Int 0 -> -1"),
         (WARDEN, "Class** 16", "Class** 17", "ac 17 -> 16"),
-        (WARDEN, "16 (chain shirt, shield)", "13", "ac 13 -> 11"),
         (WARDEN, "16 (chain shirt, shield)", "11 (15 with *mage armor*)", "ac_alt 15 -> 14"),
         (WARDEN, "39 (", "40 (", "hp 40 -> 39"),
         (WARDEN, "6d8 + 12", "6d8 + 6", "hit_dice 6d8 + 6 -> 6d8 + 12"),
@@ -50,6 +49,14 @@ fn each_kind_of_figure_is_checked() {
     ] {
         check(block, &[(old, new)], &[finding]);
     }
+}
+
+#[test]
+fn a_bare_armor_class_is_a_finding_where_other_blocks_name_their_armor() {
+    let bare = crate::support::edited(WARDEN, &[("16 (chain shirt, shield)", "13")]);
+    let first = |text: &str| crate::support::summary(&crate::support::reports(text)[0]);
+    assert_eq!(first(&format!("{bare}\n{WARDEN}")), ["ac 13 -> 11"]);
+    assert!(first(&bare).is_empty());
 }
 
 #[test]

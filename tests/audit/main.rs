@@ -5,8 +5,10 @@
 mod command;
 mod exported;
 mod findings;
+mod formats;
 mod import;
 mod layouts;
+mod nothing_lost;
 mod planted;
 mod printer;
 mod support;

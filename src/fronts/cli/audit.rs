@@ -35,8 +35,8 @@ pub(super) struct Arguments {
 /// Files of printed blocks, and the rules to hold them to.
 #[derive(clap::Args)]
 pub(super) struct Blocks {
-    /// Markdown, text from a PDF, or the JSON of 5e-database or Open5e
-    #[arg(value_name = "FILE", required = true)]
+    /// Markdown, text from a PDF, or files of Obsidian, Tetra-cube, 5etools, 5e-database or Open5e
+    #[arg(value_name = "FILE|DIR", required = true)]
     pub(super) files: Vec<PathBuf>,
     /// Use this sheet [default: Creature for the 2024 layout, Creature51 for that of 2014]
     #[arg(long, value_name = "NAME")]

@@ -24,6 +24,9 @@ pub(super) struct Arguments {
     /// The folder to write to, which is made if need be
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// Keep each disputed figure as it is printed, as a chosen one
+    #[arg(long)]
+    keep: bool,
     /// Replace files that exist
     #[arg(long)]
     force: bool,
@@ -32,7 +35,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (reads, mut tally) = (Reads::default(), Tally::default());
     let workspace = arguments.blocks.workspace(&reads)?;
-    let imported = workspace.import_files(&arguments.blocks.files, |block| tally.show(block, false))?;
+    let imported = workspace.import_files(&arguments.blocks.files, arguments.keep, |block| tally.show(block, false))?;
     let drafts: Vec<_> =
         imported.drafts.into_iter().map(|draft| (arguments.output.join(draft.file), draft.text)).collect();
 

@@ -87,23 +87,27 @@ pub(crate) struct Block {
     pub(crate) kind: Kind,
     /// The usual armor class first, then any for another form or under a spell.
     pub(crate) armor: Vec<Armor>,
+    /// In place of `armor`, for a format that stores what is worn and no figure.
+    pub(crate) worn: Option<Worn>,
     pub(crate) hp: Option<Figure>,
     pub(crate) hit_dice: Option<Printed<Dice>>,
     /// Older copies of 5e-database give the dice alone.
     pub(crate) hit_dice_lack_bonus: bool,
+    /// Whether each ability's one figure serves for its saves too, and so may hold the proficiency bonus.
+    pub(crate) modifiers_are_saves: bool,
+    /// Whether it comes from a file that never says what armor a creature has.
+    pub(crate) armor_is_unstated: bool,
     pub(crate) speeds: Vec<Distance>,
     pub(crate) hover: bool,
     /// Speeds that hold only at times, and the words that say when.
     pub(crate) other_speeds: Vec<Distance>,
-    pub(crate) speed_note: String,
+    pub(crate) other_speeds_hold: String,
     /// All six in printed order, or none if the table could not be read.
     pub(crate) abilities: Vec<Ability>,
     pub(crate) skills: Vec<(String, Figure)>,
     pub(crate) initiative: Option<Figure>,
     pub(crate) initiative_score: Option<Figure>,
     pub(crate) senses: Vec<Distance>,
-    /// What the senses line says beyond its ranges, in the author's words.
-    pub(crate) senses_note: String,
     pub(crate) passive_perception: Option<Figure>,
     /// A whole number or a fraction such as `1/8`.
     pub(crate) cr: Option<Printed<String>>,
@@ -112,16 +116,51 @@ pub(crate) struct Block {
     pub(crate) pb: Option<Figure>,
     pub(crate) gear: Vec<String>,
     pub(crate) words: Words,
+    pub(crate) notes: Notes,
     pub(crate) entries: Vec<Entry>,
     /// The first ability that an entry names for casting spells.
     pub(crate) spell_ability: Option<usize>,
     pub(crate) unread: Vec<Unread>,
 }
 
+impl Block {
+    /// One of which nothing could be read.
+    pub(crate) fn unread(why: Unread) -> Self {
+        Self { name: Printed { value: String::new(), span: why.span.clone() }, unread: vec![why], ..Self::default() }
+    }
+
+    /// Keeps words that belong to no figure and no rule, such as a role or a habitat.
+    pub(crate) fn keep_as_lore(&mut self, name: &str, text: &str) {
+        if text.contains(char::is_alphanumeric) || !name.is_empty() {
+            let (name, text) = (name.to_owned(), text.trim().to_owned());
+            self.entries.push(Entry { name, section: Section::Lore, text, ..Entry::default() });
+        }
+    }
+}
+
+/// What each row says beyond the figures read from it, in the author's words. It mirrors the rules' `RowNotes`.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+pub(crate) struct Notes {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) armor: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) hp: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) speed: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) saves: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) skills: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) senses: String,
+}
+
 /// The line under the name: `Medium or Small Humanoid (Elf), Neutral`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Kind {
     pub(crate) sizes: Vec<String>,
+    /// What stands where the size should, if that is none of the books': `Colossal`.
+    pub(crate) other_size: String,
     pub(crate) swarm_of: Option<String>,
     pub(crate) creature_type: String,
     pub(crate) tags: Vec<String>,
@@ -151,6 +190,14 @@ pub(crate) struct Armor {
     pub(crate) note: String,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct Worn {
+    /// As in [`Armor::note`].
+    pub(crate) names: String,
+    /// The AC before Dexterity.
+    pub(crate) natural_armor: Option<i64>,
+}
+
 /// A speed or a sense, named in lower case, in feet.
 #[derive(Clone, Debug)]
 pub(crate) struct Distance {
@@ -176,6 +223,7 @@ pub(crate) enum Section {
     Legendary,
     Mythic,
     Lair,
+    Lore,
 }
 
 /// A trait or an action. A section's preamble has no name.
@@ -183,6 +231,8 @@ pub(crate) enum Section {
 pub(crate) struct Entry {
     pub(crate) name: String,
     pub(crate) section: Section,
+    /// The section's heading, if it is the author's own, such as `Regional Effects`.
+    pub(crate) heading: String,
     /// The author's words, less their markup.
     pub(crate) text: String,
     pub(crate) attacks: Vec<Attack>,
@@ -192,6 +242,8 @@ pub(crate) struct Entry {
     pub(crate) spell_attack: Option<Mention<i64>>,
     pub(crate) spell_ability: Option<usize>,
     pub(crate) mentions_poison: bool,
+    /// Whether it says nothing but one attack's figures, in the books' own form.
+    pub(crate) is_plain_attack: bool,
 }
 
 /// A figure inside an entry's text.
@@ -214,6 +266,8 @@ pub(crate) struct Attack {
     pub(crate) range: Option<(i64, Option<i64>)>,
     /// The damage dealt on a hit, if any, then each `plus` and `or` that follows it.
     pub(crate) damage: Vec<Damage>,
+    /// Where the text gives its distances in feet, each with the name that the rules have for it.
+    pub(crate) distances: Vec<(&'static str, Mention<i64>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -243,6 +297,8 @@ pub(crate) struct Difficulty {
 pub(crate) enum Against {
     /// A saving throw of this ability.
     Save(usize),
+    /// A saving throw whose ability is not named.
+    SomeSave,
     Escape,
     Spells,
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::block::Section;
+use super::block::{Notes, Section};
 
 /// A case of one of the rules' enums or tables, by name.
 pub(super) type Case = String;
@@ -37,6 +37,8 @@ inputs! {
         swarm_of: Option<Case>,
         alignment: String,
         level: i64,
+        fixed_hit_dice: Option<String>,
+        fixed_hp: Option<i64>,
         cr: String,
         lair: bool,
         proficiency_by: Case,
@@ -54,6 +56,8 @@ inputs! {
         natural_armor: Option<i64>,
         unarmored_defense: Option<&'static str>,
         effects: Vec<Case>,
+        bonuses: Vec<NamedBonus>,
+        multiattack: Vec<MultiattackPart>,
         weapons: Vec<Case>,
         own_attacks: Vec<OwnAttack>,
         features: Vec<Feature>,
@@ -65,6 +69,7 @@ inputs! {
         immunities: String,
         condition_immunities: String,
         gear: Vec<String>,
+        notes: Notes,
         entries: Vec<Paragraph>,
     }
 
@@ -81,6 +86,7 @@ inputs! {
         adds_modifier: Option<bool>,
         proficient: Option<bool>,
         spell: bool,
+        magic: i64,
         reach: Option<i64>,
         range: Option<i64>,
         long_range: Option<i64>,
@@ -105,11 +111,33 @@ inputs! {
         poison: Option<Case>,
         escape: Option<Escape>,
         rolls: Vec<Roll>,
+        half: bool,
+        fixed_dc: Option<i64>,
     }
 
     struct Spellcasting {
         name: Option<String>,
         ability: &'static str,
+        fixed_dc: Option<i64>,
+    }
+
+    struct NamedBonus {
+        name: String,
+        ac: i64,
+        to_hit: i64,
+        damage: i64,
+        attacks: Vec<String>,
+        saves: BTreeMap<Case, i64>,
+        skills: BTreeMap<Case, i64>,
+        initiative: i64,
+        passive_perception: i64,
+    }
+
+    struct MultiattackPart {
+        attack: String,
+        count: Option<i64>,
+        or: Vec<String>,
+        routine: Option<i64>,
     }
 
     struct State {
@@ -124,6 +152,7 @@ inputs! {
         name: String,
         section: Option<Section>,
         usage: String,
+        heading: String,
         text: Option<String>,
     }
 }

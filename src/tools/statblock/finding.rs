@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::block::Span;
+use crate::language::value::Dice;
 
 /// A figure as JSON shows it: a number, or text for dice and ratings.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -13,6 +14,15 @@ pub(crate) enum Shown {
     Number(i64),
     Bonus(i64),
     Text(String),
+}
+
+impl Shown {
+    pub(super) fn number(&self) -> Option<i64> {
+        match self {
+            Shown::Number(number) | Shown::Bonus(number) => Some(*number),
+            Shown::Text(_) => None,
+        }
+    }
 }
 
 impl fmt::Display for Shown {
@@ -86,14 +96,18 @@ impl Finding {
         }
     }
 
-    /// How far the printed number is from the derived one.
+    /// How far the printed number is from the derived one; for the same dice, how far their bonuses are.
     pub(super) fn excess(&self) -> Option<i64> {
-        match (&self.printed, &self.derived) {
-            (Shown::Number(printed), Shown::Number(derived)) | (Shown::Bonus(printed), Shown::Bonus(derived)) => {
-                printed.checked_sub(*derived)
-            }
-            _ => None,
+        if let (Shown::Text(printed), Shown::Text(derived)) = (&self.printed, &self.derived) {
+            let (printed, derived) = (Dice::parse(printed)?, Dice::parse(derived)?);
+            return printed.groups().eq(derived.groups()).then(|| printed.bonus().checked_sub(derived.bonus()))?;
         }
+        self.printed.number()?.checked_sub(self.derived.number()?)
+    }
+
+    /// This finding, and those that follow from it.
+    pub(super) fn with_consequences(&self) -> impl Iterator<Item = &Finding> {
+        [self].into_iter().chain(&self.consequences)
     }
 
     /// Files `effect`, and whatever follows from it, under this finding.

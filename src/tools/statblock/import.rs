@@ -2,6 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::block::{ABILITIES, Entry, Notes};
+use super::finding::Finding;
+use super::infer;
 use super::report::Report;
 use crate::language::diagnostic::wording::{brief, harmless};
 use crate::language::diagnostic::{Code, Diagnostic, Result};
@@ -15,8 +18,9 @@ impl Report<'_> {
         &self.block.name.value
     }
 
-    /// The text of the creature's data file. It fails rather than guess at a primitive.
-    pub(crate) fn to_ron(&self) -> Result<String> {
+    /// The text of the creature's data file. It fails rather than guess at a primitive. With `keep`, each finding's printed
+    /// figure becomes a chosen one.
+    pub(crate) fn to_ron(&self, keep: bool) -> Result<String> {
         let refuse = |reason: &str| {
             let message = format!("{} is not imported: {reason}", self.title());
             Diagnostic::new(Code::NotImported, message)
@@ -26,9 +30,12 @@ impl Report<'_> {
         if let Some(missing) = self.missing() {
             return Err(refuse(&format!("its {missing} could not be read")).into());
         }
-        let body = self
-            .rules
-            .to_ron(&fit.creature())
+        let creature = match keep && self.findings().iter().any(doubts_a_primitive) {
+            true => infer::as_printed(self.rules, self.block).and_then(|fit| fit.creature(true)),
+            false => fit.creature(keep),
+        };
+        let body = creature
+            .and_then(|creature| self.rules.to_ron(&creature))
             .map_err(|error| refuse(error.diagnostics().first().map_or("", Diagnostic::message)))?;
         let comments: String = self.notes().map(|note| format!("// {}\n", harmless(&note))).collect();
         Ok(comments + &body)
@@ -37,6 +44,8 @@ impl Report<'_> {
     /// A primitive that the block does not settle, and that nothing can stand in for.
     fn missing(&self) -> Option<&'static str> {
         let block = self.block;
+        let has_scores = block.abilities.iter().any(|ability| ability.score.is_some());
+        let has_hit_points = self.rules.takes_choices && block.hp.is_some();
         let unread = |field: &str| self.unread.iter().any(|unread| unread.field == field);
         let open_score =
             block.abilities.iter().enumerate().any(|(index, ability)| match (&ability.score, &ability.modifier) {
@@ -48,9 +57,9 @@ impl Report<'_> {
             });
         let needs = [
             (block.name.value.is_empty(), "name"),
-            (open_score, "scores"),
-            (block.hit_dice.is_none() || unread("hp"), "hit dice"),
-            (block.cr.is_none() || self.fit.as_ref().is_some_and(|fit| !fit.rated), "challenge rating"),
+            (open_score && has_scores, "scores"),
+            (!has_hit_points && (block.hit_dice.is_none() || unread("hp")), "hit dice"),
+            (!self.has_no_rating() && self.fit.as_ref().is_some_and(|fit| !fit.rated), "challenge rating"),
         ];
         needs.into_iter().find(|(missing, _)| *missing).map(|(_, name)| name)
     }
@@ -67,35 +76,76 @@ impl Report<'_> {
             let words: Vec<_> = printed.text().split_whitespace().take(40).collect();
             format!("`{}` is unread: {}. Printed: {}", unread.field, unread.reason, words.join(" "))
         });
-        let remarks = self.remarks().map(|(field, words)| format!("The block adds to its {field}: {words}"));
-        findings.chain(unread).chain(remarks)
+        findings.chain(unread).chain(self.changes(false))
     }
 
-    /// Tells the author of words that were read, and that only a comment can keep.
-    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
-        self.remarks().map(|(field, words)| {
-            let natural = || self.fit.as_ref().is_some_and(|fit| fit.creature().natural_armor.is_some());
-            let stand_in = if field == "AC" && natural() { "; natural armor gives the figure" } else { "" };
-            let words = brief(words, NAME_BYTES);
-            format!("{}: `{words}`, beside its {field}, is kept only as a comment{stand_in}", self.title())
-        })
+    /// Whether the block says that it has no challenge rating, as a summoned creature's does.
+    fn has_no_rating(&self) -> bool {
+        let says_none = |entry: &Entry| entry.name == "Challenge" && entry.text.to_lowercase().starts_with("none");
+        self.block.cr.is_none() && self.block.entries.iter().any(says_none)
     }
 
-    /// Each field that says more than its primitives hold, and those words.
-    fn remarks(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let block = self.block;
-        let unlisted_armor = self.fit.as_ref().is_some_and(|fit| fit.unlisted_armor);
-        let is_read = |field: &str| self.unread.iter().all(|unread| unread.field != field);
-        let remarks = [
-            ("AC", block.armor.first().map_or("", |armor| &armor.note), unlisted_armor),
-            ("senses", &block.senses_note, is_read("senses")),
-            ("speed", &block.speed_note, is_read("speed") && block.other_speeds.is_empty()),
-        ];
-        remarks
-            .into_iter()
-            .filter(|(_, words, loose)| *loose && !words.is_empty())
-            .map(|(field, words, _)| (field, words))
+    /// Tells the author of each way in which the file will print otherwise than the block, besides its findings.
+    pub(crate) fn warnings(&self, keep: bool) -> impl Iterator<Item = String> {
+        self.changes(keep).map(|change| format!("{}: {}", self.title(), brief(&change, 2 * NAME_BYTES)))
     }
+
+    fn changes(&self, keep: bool) -> impl Iterator<Item = String> {
+        let (kind, mut changes) = (&self.block.kind, Vec::new());
+        let Some(fit) = &self.fit else { return changes.into_iter() };
+        match &kind.sizes[..] {
+            [] if !kind.other_size.is_empty() => {
+                changes.push(format!(
+                    "the rules have no size `{}`, so its hit die gives it one: {}",
+                    kind.other_size,
+                    fit.size()
+                ));
+            }
+            [] => changes.push(format!("the block gives no size, so its hit die gives it one: {}", fit.size())),
+            [_] => {}
+            sizes => changes.push(format!("of the sizes {}, it is imported as {}", sizes.join(" and "), fit.size())),
+        }
+        if self.has_no_rating() {
+            changes.push("it has no challenge rating, and the rules need one, so 1 stands in".to_owned());
+        }
+        if self.block.modifiers_are_saves && !self.block.abilities.is_empty() {
+            let abilities = ABILITIES.iter().zip(&self.block.abilities);
+            let lowered = abilities
+                .filter(|(name, printed)| printed.score.as_ref().is_some_and(|score| score.value != fit.score(name)));
+            for (name, _) in lowered {
+                changes.push(format!(
+                    "its {name} holds the proficiency bonus, so it is imported as {} with a proficient save",
+                    fit.score(name)
+                ));
+            }
+        }
+        if !self.rules.takes_choices {
+            let Notes { armor, hp, speed, saves, skills, senses } = &fit.notes;
+            let rows =
+                [("AC", armor), ("HP", hp), ("speed", speed), ("saves", saves), ("skills", skills), ("senses", senses)];
+            for (row, words) in rows.into_iter().filter(|(_, words)| !words.is_empty()) {
+                changes.push(format!(
+                    "`{words}`, beside its {row}, is kept only as a comment, since these rules have no `notes`"
+                ));
+            }
+        }
+        for finding in self.findings().iter().flat_map(Finding::with_consequences).filter(|_| keep) {
+            let has_no_choice = ["modifiers.", "xp", "pb", "initiative_score", "ac_alt"]
+                .iter()
+                .any(|field| finding.field.starts_with(field));
+            if has_no_choice || !self.rules.takes_choices {
+                changes.push(format!(
+                    "the rules have no way to choose `{}`, so {} is not kept",
+                    finding.field, finding.printed
+                ));
+            }
+        }
+        changes.into_iter()
+    }
+}
+
+fn doubts_a_primitive(finding: &Finding) -> bool {
+    finding.field == "cr" || finding.field.starts_with("abilities.")
 }
 
 /// Gives each creature of a run a file name that is safe on any system and that no other has.

@@ -10,6 +10,8 @@ use crate::language::source::{Source, Span};
 pub(crate) struct Page {
     pub(super) source: Source,
     pub(super) blocks: Blocks,
+    /// Whether any of its blocks says what its armor is.
+    pub(crate) names_armor: bool,
     /// The line, the byte and the column of the last place asked for.
     cursor: Cell<(usize, usize, usize)>,
 }
@@ -27,7 +29,7 @@ impl Page {
                 format!("`{}` holds {format}, which is not read", source.name()),
             )
             .help(
-                "the formats read are Markdown, Homebrewery, text from a PDF, and the JSON of 5e-database and Open5e",
+                "the formats read are Markdown, Homebrewery, text from a PDF, Obsidian's Fantasy Statblocks, Tetra-cube, and the JSON of 5etools, 5e-database and Open5e",
             ),
             Refusal::TooManyPieces => past_limit(&source, PRINTED_PIECES, "pieces (lines, cells or values)")
                 .help("split it into several files; a line of text counts as two pieces"),
@@ -36,7 +38,11 @@ impl Page {
         if blocks.count() == 0 {
             return Err(no_blocks(&source));
         }
-        Ok(Page { source, blocks, cursor: Cell::default() })
+        Ok(Page { source, names_armor: blocks.name_any_armor(), blocks, cursor: Cell::default() })
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.source.name()
     }
 
     /// A span's column, counted on from the last one, since a whole file of JSON may be one line.

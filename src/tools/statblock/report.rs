@@ -42,7 +42,8 @@ impl Auditor {
 
     /// Hands `visit` the report on each block of a file, in order, until it fails.
     pub(crate) fn audit(&self, page: &Page, mut visit: impl FnMut(&Report<'_>) -> Result<()>) -> Result<()> {
-        page.blocks.iter().try_for_each(|block| visit(&self.report(page, &block)))
+        let armor_is_unstated = !page.names_armor;
+        page.blocks.iter().try_for_each(|block| visit(&self.report(page, &Block { armor_is_unstated, ..block })))
     }
 
     fn report<'a>(&'a self, page: &'a Page, block: &'a Block) -> Report<'a> {
@@ -72,6 +73,10 @@ impl Auditor {
 impl Report<'_> {
     pub(super) fn findings(&self) -> &[Finding] {
         self.fit.as_ref().map_or(&[], |fit| &fit.findings)
+    }
+
+    pub(crate) fn has_natural_armor(&self) -> bool {
+        self.fit.as_ref().is_some_and(Fit::has_natural_armor)
     }
 
     pub(super) fn title(&self) -> String {

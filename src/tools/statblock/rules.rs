@@ -46,7 +46,7 @@ const ROWS: &str = r#"[
 ]"#;
 
 /// The scores tried when one is sought from its modifier.
-const SCORES: std::ops::RangeInclusive<i64> = 1..=30;
+pub(super) const SCORES: std::ops::RangeInclusive<i64> = 1..=30;
 
 pub(super) struct Row {
     pub(super) case: Case,
@@ -77,6 +77,8 @@ pub(super) struct Rules {
     sheet: Sheet,
     evaluators: RefCell<BTreeMap<Topic, Evaluator>>,
     pub(super) tables: Tables,
+    /// Whether the sheet has chosen figures and notes. A project may hold its own copy of older rules.
+    pub(super) takes_choices: bool,
 }
 
 impl Rules {
@@ -88,7 +90,9 @@ impl Rules {
         }
         let evaluators = OUTPUTS.into_iter().map(|(topic, outputs)| Ok((topic, sheet.evaluator(outputs)?)));
         let evaluators = RefCell::new(evaluators.collect::<Result<_>>()?);
-        let mut rules = Rules { sheet, evaluators, tables: Tables::default() };
+        let takes_choices =
+            ["bonuses", "notes", "fixed_hit_dice"].iter().all(|name| sheet.inputs().any(|input| input == *name));
+        let mut rules = Rules { sheet, evaluators, takes_choices, tables: Tables::default() };
         rules.tables = rules.read_tables()?;
         Ok(rules)
     }
@@ -111,6 +115,14 @@ impl Rules {
 
     pub(super) fn name(&self) -> &str {
         self.sheet.name()
+    }
+
+    /// Whether a row of `Armor` was added for some creature of a book, and so says nothing of another's armor of that name.
+    pub(super) fn is_makeshift(&self, armor: &Row) -> bool {
+        let program = self.sheet.program();
+        let Some(table) = program.feeds.iter().find(|feed| feed.name.text() == "Armor") else { return false };
+        let mut rows = table.rows.values().filter(|(_, name)| name.text().trim_matches('"') == armor.case);
+        rows.any(|&(layer, _)| layer > 0 && !table.layers[layer].in_house_rule)
     }
 
     /// The least that the rules accept as a creature.

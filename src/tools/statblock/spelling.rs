@@ -2,8 +2,8 @@
 
 use crate::language::diagnostic::wording::folded;
 
-/// A word this long may have two slips.
-const LONG_WORD: usize = 9;
+/// A word this long may have two slips. With two, `coin mail` would be `chain mail`.
+const LONG_WORD: usize = 10;
 
 /// Whether `written` starts as `known` does, and differs from it by a letter or two.
 ///

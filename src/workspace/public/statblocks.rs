@@ -24,9 +24,9 @@ impl Workspace {
     }
 
     /// Turns printed blocks into data files, and writes nothing. It serialises as a list of `{file, text}`, and the
-    /// [notes](Self::notes) name each block that could not be turned into one.
-    pub fn import(&self, files: &[&str]) -> Result<Report> {
-        let imported = self.import_files(&paths(files), |_| {})?;
+    /// [notes](Self::notes) name each block that could not be turned into one. `keep` is the command's `--keep`.
+    pub fn import(&self, files: &[&str], keep: bool) -> Result<Report> {
+        let imported = self.import_files(&paths(files), keep, |_| {})?;
         if let Err(error) = imported.left_out.or(()) {
             error.diagnostics().iter().for_each(|left_out| self.host.notes.add(Note::Warning(left_out.clone())));
         }

@@ -26,7 +26,7 @@ pub fn audit_and_import(text: &str) -> Vec<Error> {
         auditor.audit(&page, |block| {
             errors.extend(block.diagnostics(true).into_iter().map(Error::from));
             let sheet = &SHEETS[usize::from(block.to_json(true)["sheet"] == "Creature51")];
-            match block.to_ron() {
+            match block.to_ron(text.len().is_multiple_of(2)) {
                 Ok(file) => {
                     let results =
                         sheet.instance_from_ron(&file).and_then(|creature| sheet.evaluate(&creature).map(drop));

@@ -7,7 +7,7 @@ use super::fit::Fit;
 use crate::language::diagnostic::Result;
 use crate::language::diagnostic::wording::folded;
 use crate::tools::statblock::block::{ABILITIES, Armor, Unread};
-use crate::tools::statblock::creature::{Creature, State};
+use crate::tools::statblock::creature::{Creature, NamedBonus, State};
 use crate::tools::statblock::finding::Subject;
 use crate::tools::statblock::rules::{Row, Topic};
 use crate::tools::statblock::spelling::{bare_name, is_slip_for, letters};
@@ -23,11 +23,27 @@ struct Sources<'t> {
     unknown: bool,
     /// Why they are unread, if one looks like a slip for something known.
     slip: Option<String>,
+    /// Whether they say more than the names that the rules would print.
+    says_more: bool,
 }
 
 impl<'a> Fit<'a> {
     pub(super) fn armor(&mut self) -> Result<()> {
-        let Some((usual, others)) = self.block.armor.split_first() else { return Ok(()) };
+        let Some((usual, others)) = self.block.armor.split_first() else {
+            if let Some(worn) = &self.block.worn {
+                let sources = self.sources(&worn.names);
+                self.wear(&sources);
+                self.core.natural_armor = worn.natural_armor;
+                let reason = format!("the rules have no `{}`", worn.names);
+                self.unread.extend(sources.unknown.then(|| Unread::new("ac", reason, self.block.name.span.clone())));
+            }
+            // Of a formula such as `11 + the spell's level`, the first number is kept.
+            let digits = self.notes.armor.split(|digit: char| !digit.is_ascii_digit()).next();
+            if let Some(least) = digits.and_then(|digits| digits.parse().ok()) {
+                self.core.natural_armor = self.hide(least, &[])?;
+            }
+            return Ok(());
+        };
         let mut sources = self.sources(&usual.note);
         for item in &self.block.gear {
             let gear = self.sources(item);
@@ -56,6 +72,10 @@ impl<'a> Fit<'a> {
         {
             let part = part.trim().to_lowercase();
             let words = part.trim_start_matches("with ").trim_start_matches("a ");
+            // `studded leather in humanoid form`.
+            let (words, when) =
+                words.split_once(" in ").filter(|(_, when)| when.ends_with("form")).unwrap_or((words, ""));
+            sources.says_more |= !when.is_empty() || words.ends_with(" form");
             let name = bare_name(words);
             let row = |rows: &'a [Row]| rows.iter().find(|row| row.bare_name == name);
             match (row(&tables.armor), row(&tables.effects)) {
@@ -65,7 +85,7 @@ impl<'a> Fit<'a> {
                 (_, Some(effect)) => sources.effects.push(effect),
                 _ if matches!(name.as_str(), "" | "none" | "unarmored") || words.ends_with(" form") => {}
                 _ => {
-                    sources.unknown = true;
+                    (sources.unknown, sources.says_more) = (true, true);
                     let slip = |meant| format!("the rules have no `{words}` (is it `{meant}`?)");
                     sources.slip = sources.slip.or_else(|| self.meant_by(words).map(slip));
                 }
@@ -94,31 +114,51 @@ impl<'a> Fit<'a> {
         Ok(self.derive(Topic::Armor, change)?.ac)
     }
 
-    fn usual_armor(&mut self, printed: &Armor, sources: &Sources<'_>) -> Result<()> {
+    fn wear(&mut self, sources: &Sources<'_>) {
         self.core.armor = sources.armor.map(|armor| armor.case.clone());
         self.core.shield = sources.shield;
         self.core.effects = sources.effects.iter().map(|effect| effect.case.clone()).collect();
+    }
+
+    fn usual_armor(&mut self, printed: &Armor, sources: &Sources<'_>) -> Result<()> {
+        self.wear(sources);
         let subject = Subject::number("ac", "AC");
         let derived = self.class(|_| {})?;
         let wanted = printed.class.value;
+        if sources.says_more {
+            self.notes.armor.clone_from(&printed.note);
+        }
         if let Some(reason) = &sources.slip {
             self.unread.push(Unread::new("ac", reason, printed.class.span.clone()));
             self.core.natural_armor = if derived == wanted { None } else { self.hide(wanted, &[])? };
             return Ok(());
         }
-        self.unlisted_armor = sources.unknown && !folded(&printed.note).starts_with("unarmoreddefen");
-        let unstated = self.block.modern && sources.armor.is_none() && sources.effects.is_empty();
+        if sources.armor.is_some_and(|armor| derived != wanted && self.rules.is_makeshift(armor)) {
+            self.notes.armor.clone_from(&printed.note);
+            return self.usual_armor(
+                printed,
+                &Sources { armor: None, unknown: true, slip: None, effects: sources.effects.clone(), ..*sources },
+            );
+        }
+        let is_bare = sources.armor.is_none() && sources.effects.is_empty();
+        let unstated = is_bare && (self.block.modern || (self.block.armor_is_unstated && wanted > derived));
         if derived != wanted {
             let defended =
                 folded(&printed.note).contains("unarmoreddefen") || self.says("acincludes") || self.says("acequals");
             let person = self.block.kind.is_humanoid();
-            if let Some(ability) = self.second_ability(wanted, defended || (unstated && person))? {
+            if let Some(ability) = self.second_ability(wanted, defended || (unstated && person && self.block.modern))? {
                 self.core.unarmored_defense = Some(ability);
                 self.note_oddity(
                     &subject,
                     &printed.class,
                     &format!("an unarmored defense with {}", self.with_modifier(ability)),
                 );
+                self.checked += 1;
+                return Ok(());
+            }
+            if let Some(name) = self.trait_adding_to_ac(wanted - derived) {
+                self.core.bonuses.push(NamedBonus { name, ac: wanted - derived, ..NamedBonus::default() });
+                self.notes.armor.clone_from(&printed.note);
                 self.checked += 1;
                 return Ok(());
             }

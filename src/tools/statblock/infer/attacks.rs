@@ -7,10 +7,11 @@
 
 use super::fit::Fit;
 use super::slot::{List, Place};
+use super::stated::AttackBonus;
 use super::words::split_usage;
 use crate::language::diagnostic::Result;
 use crate::tools::statblock::block::{ABILITIES, Attack, Dice, Unread};
-use crate::tools::statblock::creature::{AttackStats, OwnAttack};
+use crate::tools::statblock::creature::{AttackStats, NamedBonus, OwnAttack};
 use crate::tools::statblock::finding::{Finding, Subject};
 use crate::tools::statblock::rules::Topic;
 use crate::tools::statblock::spelling::bare_name;
@@ -20,6 +21,7 @@ use crate::tools::statblock::spelling::bare_name;
 pub(super) struct Way {
     pub(super) own: OwnAttack,
     pub(super) stats: AttackStats,
+    pub(super) bonus: AttackBonus,
 }
 
 impl Way {
@@ -54,12 +56,23 @@ impl Fit<'_> {
         if !ways.iter().any(|way| hits(way) && deals(way)) {
             ways = self.ways(self.variations(attack, &plain, &ways))?;
         }
+        if !ways.iter().any(|way| hits(way) && deals(way)) {
+            let usual = ways.iter().filter(|way| way.own.proficient.is_none() && way.own.damage_ability.is_none());
+            let usual: Vec<OwnAttack> =
+                usual.filter(|way| way.own.adds_modifier.is_none()).map(|way| way.own.clone()).collect();
+            for bonus in self.stated_attack_bonuses(attack) {
+                ways.extend(self.ways_with(usual.clone(), &bonus)?.into_iter().filter(|way| hits(way) && deals(way)));
+            }
+        }
         // With one figure wrong, the other tells which ability was meant.
         let usual = |way: &&Way| way.own.proficient.is_none() && way.own.damage_ability.is_none();
         let by_damage = |way: &&Way| deals(way) && wanted.is_some() && way.own.adds_modifier.is_none();
         let best = (ways.iter().find(|way| hits(way) && deals(way)))
             .or_else(|| {
-                ways.iter().filter(usual).filter(|way| way.is_physical()).find(|way| hits(way) || by_damage(way))
+                ways.iter()
+                    .filter(usual)
+                    .filter(|way| way.is_physical() && attack.spell != Some(true))
+                    .find(|way| hits(way) || by_damage(way))
             })
             .or_else(|| ways.iter().filter(usual).filter(|_| attack.spell != Some(false)).find(by_damage))
             .or_else(|| ways.iter().filter(usual).filter(|_| attack.spell != Some(false)).find(|way| hits(way)))
@@ -74,7 +87,17 @@ impl Fit<'_> {
             self.note_departure(attack, name, &way);
         }
         let place = (entry, List::Attacks, self.rest.own_attacks.len());
-        self.slot(place, &attack.to_hit.within, "to_hit|signed");
+        self.slot(place, &attack.to_hit, "to_hit|signed");
+        for (path, printed) in &attack.distances {
+            let derived = match *path {
+                "reach" => way.stats.reach,
+                "range" => way.stats.range,
+                _ => way.stats.long_range,
+            };
+            if derived == Some(printed.printed.value) {
+                self.slot(place, printed, path);
+            }
+        }
         let to_hit = self.compare(&to_hit_of(name), &attack.to_hit.printed, way.stats.to_hit, |fit| {
             fit.with_proficiency(&way.stats.ability)
         });
@@ -84,14 +107,38 @@ impl Fit<'_> {
             // Left out, it would follow a spellcasting that may not have been read yet.
             way.own.ability = ABILITIES.into_iter().find(|ability| *ability == way.stats.ability);
         }
+        if way.bonus.damage != 0 {
+            let (attacks, damage) = (vec![way.stats.name], way.bonus.damage);
+            let bonus = NamedBonus { name: way.bonus.source, damage, attacks, ..NamedBonus::default() };
+            if !self.rest.bonuses.contains(&bonus) {
+                self.rest.bonuses.push(bonus);
+            }
+        }
         self.rest.own_attacks.push(way.own);
         Ok(())
     }
 
     fn ways(&self, candidates: impl IntoIterator<Item = OwnAttack>) -> Result<Vec<Way>> {
-        let candidates: Vec<_> = candidates.into_iter().collect();
-        let derived = self.derive(Topic::Attacks, |creature| creature.own_attacks = candidates.clone())?;
-        Ok(candidates.into_iter().zip(derived.attacks).map(|(own, stats)| Way { own, stats }).collect())
+        self.ways_with(candidates.into_iter().collect(), &AttackBonus::default())
+    }
+
+    fn ways_with(&self, mut candidates: Vec<OwnAttack>, bonus: &AttackBonus) -> Result<Vec<Way>> {
+        candidates.iter_mut().for_each(|own| own.magic = bonus.magic);
+        let derived = self.derive(Topic::Attacks, |creature| {
+            creature.own_attacks = candidates.clone();
+            if bonus.damage != 0 {
+                creature.bonuses.push(NamedBonus {
+                    name: bonus.source.clone(),
+                    damage: bonus.damage,
+                    ..NamedBonus::default()
+                });
+            }
+        })?;
+        Ok(candidates
+            .into_iter()
+            .zip(derived.attacks)
+            .map(|(own, stats)| Way { own, stats, bonus: bonus.clone() })
+            .collect())
     }
 
     /// The attack with nothing unusual about it: its dice and distances, or the weapon that has them.
@@ -110,7 +157,9 @@ impl Fit<'_> {
             ..OwnAttack::default()
         };
         let wanted = bare_name(name);
-        let weapon = self.rules.tables.weapons.iter().find(|weapon| weapon.bare_name == wanted);
+        // A 2024 block lists its weapons as gear, so a beast's Maul is none.
+        let is_carried = !self.block.modern || self.block.gear.iter().any(|item| bare_name(item).starts_with(&wanted));
+        let weapon = self.rules.tables.weapons.iter().find(|weapon| is_carried && weapon.bare_name == wanted);
         let bare = OwnAttack { reach: None, ..own.clone() };
         let table = weapon.map(|weapon| OwnAttack {
             weapon: Some(weapon.case.clone()),
@@ -195,7 +244,7 @@ impl Fit<'_> {
             return self.findings.extend(damage);
         };
         if attack.name.contains(&format!("{excess:+}")) {
-            self.unread.push(Unread::new(attack.name.clone(), "the rules have no magic weapons", to_hit.span));
+            self.unread.push(Unread::new(attack.name.clone(), "these rules have no magic weapons", to_hit.span));
             return self.keep_as_printed(place);
         }
         to_hit.hint = Some(format!(

@@ -2,11 +2,13 @@
 
 use super::fit::Fit;
 use crate::language::diagnostic::Result;
-use crate::language::diagnostic::wording::{closest, folded};
+use crate::language::diagnostic::wording::folded;
 use crate::tools::statblock::block::{ABILITIES, Figure, Unread};
 use crate::tools::statblock::creature::Derived;
 use crate::tools::statblock::finding::{Finding, Subject};
-use crate::tools::statblock::rules::Topic;
+use crate::tools::statblock::read::dice;
+use crate::tools::statblock::rules::{Row, Topic};
+use crate::tools::statblock::spelling::is_slip_for;
 
 /// The creature's bonuses with no training in anything, with proficiency in everything, and with expertise.
 struct Trainings {
@@ -36,8 +38,11 @@ impl Trainings {
             (Training::Untrained, &self.untrained),
         ];
         let all = all.into_iter().filter_map(|(training, derived)| Some((training, bonus(derived)?, derived)));
-        let best = all.min_by_key(|(training, bonus, derived)| {
-            (*bonus != printed.value, !bears_out(*training, derived), bonus.abs_diff(printed.value))
+        // A figure that is only the modifier says little, so a second figure outweighs it.
+        let is_exact = |training: Training, bonus: i64| bonus == printed.value && training != Training::Untrained;
+        let best = all.min_by_key(|&(training, bonus, derived)| {
+            let is_borne_out = bears_out(training, derived);
+            (!is_exact(training, bonus), !is_borne_out, bonus.abs_diff(printed.value))
         });
         best.map(|(training, bonus, _)| (training, bonus))
     }
@@ -123,14 +128,16 @@ impl Fit<'_> {
         let mut seen: Vec<(&str, &Figure)> = Vec::new();
         for (name, printed) in &self.block.skills {
             let wanted = folded(name);
-            let Some(skill) = known.iter().find(|skill| folded(&skill.case) == wanted) else {
-                let guess = closest(name, known.iter().map(|skill| skill.case.as_str()))
-                    .map(|guess| format!(" (is it `{guess}`?)"));
-                self.unread.push(Unread::new(
-                    "skills",
-                    format!("the rules have no skill `{name}`{}", guess.unwrap_or_default()),
-                    printed.span.clone(),
-                ));
+            // Some copies keep only the first word, as in `sleight`.
+            let is_it = |skill: &&Row| {
+                folded(&skill.case) == wanted || (wanted.len() > 5 && folded(&skill.case).starts_with(&wanted))
+            };
+            let Some(skill) = known.iter().find(is_it) else {
+                if let Some(meant) = known.iter().find(|skill| is_slip_for(name, &skill.case)) {
+                    let reason = format!("the rules have no skill `{name}` (is it `{}`?)", meant.case);
+                    self.unread.push(Unread::new("skills", reason, printed.span.clone()));
+                }
+                self.note_skill(name, printed);
                 continue;
             };
             let case = skill.case.as_str();
@@ -143,6 +150,7 @@ impl Fit<'_> {
                 continue;
             }
             seen.push((case, printed));
+            self.skills.push((skill.case.clone(), printed.clone()));
             let passive =
                 self.block.passive_perception.as_ref().filter(|_| case == "Perception").map(|passive| passive.value);
             let bears_out = |training, derived: &Derived| {
@@ -164,7 +172,10 @@ impl Fit<'_> {
             match training {
                 Training::Proficient => self.core.skills.push(skill.case.clone()),
                 Training::Expert => self.core.expertise.push(skill.case.clone()),
-                Training::Untrained => self.note_oddity(&subject, printed, "the modifier alone, though it is listed"),
+                Training::Untrained => {
+                    self.note_skill(name, printed);
+                    self.note_oddity(&subject, printed, "the modifier alone, though it is listed");
+                }
             }
             let finding = self.compare(&subject, printed, derived, |fit| fit.basis(&skill.name, training));
             self.findings.extend(finding);
@@ -172,11 +183,23 @@ impl Fit<'_> {
         seen.into_iter().find(|(case, _)| *case == "Perception").map(|(_, printed)| printed.clone())
     }
 
+    /// Keeps a skill that the rules would not list in the author's words.
+    fn note_skill(&mut self, name: &str, printed: &Figure) {
+        let (first, rest) = name.split_at(name.ceil_char_boundary(1));
+        let skill = format!("{}{rest} {:+}", first.to_uppercase(), printed.value);
+        let notes = &mut self.notes.skills;
+        *notes = if notes.is_empty() { skill } else { format!("{notes}, {skill}") };
+    }
+
     fn passive_perception(&mut self, perception: Option<Figure>) -> Result<()> {
         let lost =
             perception.is_none() && self.block.unread.iter().chain(&self.unread).any(|unread| unread.field == "skills");
         let Some(printed) = self.block.passive_perception.as_ref().filter(|_| !lost) else { return Ok(()) };
         let derived = self.derive(Topic::Bonuses, |_| {})?;
+        if self.block.modifiers_are_saves || self.skill_die() == Some(printed.value - derived.passive_perception) {
+            // Nothing printed settles the score, or a die that is added to Perception counts at its average.
+            return Ok(());
+        }
         let subject = Subject {
             needs_rating: perception.is_some(),
             ..Subject::number("passive_perception", "passive Perception")
@@ -192,10 +215,18 @@ impl Fit<'_> {
         Ok(())
     }
 
+    /// The average of the die in `Perception +3 (+1d4)`.
+    fn skill_die(&self) -> Option<i64> {
+        let (_, die) = self.block.notes.skills.split_once("(Perception: +")?;
+        self.average(&dice::read(die.split(')').next()?)?).ok()
+    }
+
     fn initiative(&mut self, trainings: &Trainings) -> Result<()> {
         let Some(printed) = &self.block.initiative else { return Ok(()) };
         let score = self.block.initiative_score.as_ref();
-        let bears_out = |_, derived: &Derived| score.is_some_and(|score| score.value == derived.initiative_score);
+        let bears_out = |_, derived: &Derived| {
+            derived.initiative == printed.value || score.is_some_and(|score| score.value == derived.initiative_score)
+        };
         let Some((training, derived)) = trainings.likeliest(printed, |derived| Some(derived.initiative), bears_out)
         else {
             return Ok(());

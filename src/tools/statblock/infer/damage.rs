@@ -7,6 +7,7 @@ use crate::language::diagnostic::Result;
 use crate::tools::statblock::block::{self, ABILITIES, Attack, Dice};
 use crate::tools::statblock::creature::{DamageStats, Feature, Roll};
 use crate::tools::statblock::finding::{Finding, Shown, Subject};
+use crate::tools::statblock::read;
 use crate::tools::statblock::rules::Topic;
 
 impl Fit<'_> {
@@ -58,10 +59,10 @@ impl Fit<'_> {
         basis: &str,
     ) -> Result<Vec<Finding>> {
         if let Some(average) = &printed.average {
-            self.slot(place, &average.within, &format!("{path}average"));
+            self.slot(place, average, &format!("{path}average"));
         }
         let Some(dice) = &printed.dice else { return Ok(Vec::new()) };
-        self.slot(place, &dice.within, &format!("{path}damage"));
+        self.slot(place, dice, &format!("{path}damage"));
         let written = dice.printed.value.to_string();
         self.checked += 1;
         let mut wrong_dice = None;
@@ -105,7 +106,12 @@ impl Fit<'_> {
         let mut findings = self.check_roll(place, "", &subject(""), &first.roll, &usual, &basis)?;
         let bonus = |roll: &block::Roll| roll.dice.as_ref().map_or(0, |dice| dice.printed.value.bonus);
         let terms = |roll: &block::Roll| roll.dice.as_ref().map(|dice| dice.printed.value.terms.clone());
-        for part in further {
+        let added = way.bonus.magic + way.bonus.damage;
+        for printed in further {
+            // The rules add the attack's own bonus to damage that replaces the usual, so it is no part of the primitive.
+            let mut part = printed.clone();
+            let added = if part.instead && part.roll.dice.is_some() { added } else { 0 };
+            part.roll.dice.iter_mut().for_each(|dice| dice.printed.value.bonus -= added);
             let second_hand = ["if", "when"].iter().any(|word| part.when.starts_with(word))
                 && part.when.contains("two hands")
                 && !part.when.contains(" or ");
@@ -123,6 +129,10 @@ impl Fit<'_> {
                 roll = Roll { dice: dice.printed.value.without_bonus().to_string(), ability, ..roll };
                 derived = self.rolled(vec![roll.clone()])?.pop().unwrap_or(derived);
             }
+            if let Some(dice) = read::dice::read(&derived.damage).filter(|_| added != 0) {
+                let dice = Dice { bonus: dice.bonus + added, ..dice };
+                derived = DamageStats { average: self.average(&dice)?, damage: dice.to_string() };
+            }
             roll.damage_type = roll.damage_type.filter(|printed| Some(printed) != first.roll.damage_type.as_ref());
             roll.when = part.when.clone();
             let versatile = way.stats.versatile.as_ref().is_some_and(|versatile| versatile.damage == derived.damage);
@@ -134,7 +144,7 @@ impl Fit<'_> {
                 list.push(roll);
                 format!("{key}[{}].", list.len() - 1)
             };
-            let found = self.check_roll(place, &path, &subject(&path), &part.roll, &derived, &basis)?;
+            let found = self.check_roll(place, &path, &subject(&path), &printed.roll, &derived, &basis)?;
             match findings.first_mut().filter(|_| unexplained && bonus(&part.roll) == bonus(&first.roll)) {
                 Some(cause) => found.into_iter().for_each(|effect| cause.explain(effect)),
                 None => findings.extend(found),

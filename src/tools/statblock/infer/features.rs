@@ -9,6 +9,7 @@ use crate::language::diagnostic::Result;
 use crate::tools::statblock::block::{ABILITIES, Against, Difficulty, Entry, Section};
 use crate::tools::statblock::creature::{Escape, Feature, Roll, Spellcasting};
 use crate::tools::statblock::finding::{Finding, Subject};
+use crate::tools::statblock::read::pattern::Pattern;
 use crate::tools::statblock::rules::Topic;
 
 impl Fit<'_> {
@@ -34,6 +35,12 @@ impl Fit<'_> {
         // For each DC met so far, its feature and its finding.
         let mut met: HashMap<(Against, i64), (usize, Option<usize>)> = HashMap::new();
         for difficulty in entry.difficulties.iter().filter(|difficulty| difficulty.against != Against::Spells) {
+            if difficulty.against == Against::SomeSave {
+                // With no ability to save with, it is checked and stays in the words.
+                let finding = self.difficulty(entry, name, difficulty, blank.clone())?.1;
+                self.findings.extend(finding);
+                continue;
+            }
             let escape = difficulty.against == Against::Escape;
             let key = (difficulty.against, difficulty.dc.printed.value);
             let (found, finding) = self.difficulty(entry, name, difficulty, blank.clone())?;
@@ -47,7 +54,7 @@ impl Fit<'_> {
             });
             self.slot(
                 (index, List::Features, first + position),
-                &difficulty.dc.within,
+                &difficulty.dc,
                 if escape { "escape_dc" } else { "dc" },
             );
             match (cause.and_then(|cause| self.findings.get_mut(cause)), finding) {
@@ -57,6 +64,9 @@ impl Fit<'_> {
         }
         let rolls = self.rolls((index, List::Features, first), entry, name)?;
         if let Some(feature) = features.first_mut() {
+            static HALF: Pattern = Pattern::new(r"(?i)half (?:as much|the|that|of the)? ?damage|or half as much");
+            feature.half =
+                self.rules.takes_choices && feature.save.is_some() && !rolls.is_empty() && HALF.is_match(&entry.text);
             feature.rolls = rolls;
         }
         self.rest.features.extend(features.into_iter().filter(|feature| *feature != blank));
@@ -69,7 +79,11 @@ impl Fit<'_> {
             // A blow adds Strength or Dexterity. The bonus to a breath or to healing is the author's own.
             let blow = matches!(printed.damage_type.as_deref(), Some("bludgeoning" | "piercing" | "slashing"));
             let bonus = printed.dice.as_ref().is_some_and(|dice| dice.printed.value.bonus != 0);
-            let (roll, derived) = self.primitive_roll(printed, if blow && bonus { &["Str", "Dex"] } else { &[] })?;
+            let (mut roll, derived) =
+                self.primitive_roll(printed, if blow && bonus { &["Str", "Dex"] } else { &[] })?;
+            if self.rules.takes_choices && !entry.difficulties.is_empty() && !is_dealt_at_once(entry, position) {
+                "as its words say".clone_into(&mut roll.when);
+            }
             let subject = Subject::number(format!("rolls.{name}"), format!("the roll in `{name}`"));
             let findings =
                 self.check_roll(place, &format!("rolls[{position}]."), &subject, printed, &derived, "its dice are")?;
@@ -88,11 +102,9 @@ impl Fit<'_> {
         blank: Feature,
     ) -> Result<(Feature, Option<Finding>)> {
         let (subject, candidates) = match printed.against {
-            Against::Save(save) => (
-                Subject::number(format!("save_dcs.{name}"), format!("the DC of `{name}`")),
-                self.saves_behind(entry, save, &blank),
-            ),
-            _ => {
+            Against::Save(save) => (dc_of(name), self.saves_behind(entry, save, &blank)),
+            Against::SomeSave => (dc_of(name), self.saves_behind(entry, 0, &blank)),
+            Against::Escape | Against::Spells => {
                 let escapes = [Escape::SaveDc("Str"), Escape::Strength, Escape::ProficientStrength].into_iter();
                 let escapes = escapes.chain(["Dex", "Con", "Cha", "Int", "Wis"].map(Escape::SaveDc));
                 let candidates = escapes.map(|escape| Feature { escape: Some(escape), ..blank.clone() }).collect();
@@ -174,7 +186,7 @@ impl Fit<'_> {
             .into_iter()
             .filter(|ability| named.is_none_or(|named| named == *ability));
         let candidates: Vec<_> =
-            abilities.map(|ability| Spellcasting { name: Some(name.to_owned()), ability }).collect();
+            abilities.map(|ability| Spellcasting { name: Some(name.to_owned()), ability, fixed_dc: None }).collect();
         let derived = self.derive(Topic::Features, |creature| creature.spellcasting = candidates.clone())?;
         let best = candidates.into_iter().zip(derived.spellcasting_stats).min_by_key(|(_, stats)| {
             let dc = dcs().next().map(|dc| dc.printed.value.abs_diff(stats.dc));
@@ -186,14 +198,14 @@ impl Fit<'_> {
         let basis = |fit: &Self| fit.with_proficiency(casting.ability);
         let mut source = None;
         for dc in dcs() {
-            self.slot(place, &dc.within, "dc");
+            self.slot(place, dc, "dc");
             let subject = Subject::number("spellcasting.dc", format!("the spell save DC of `{name}`")).rated();
             let finding = self.compare(&subject, &dc.printed, stats.dc, basis);
             self.findings.extend(finding);
             source = Some(&dc.printed.span);
         }
         if let Some(bonus) = &entry.spell_attack {
-            self.slot(place, &bonus.within, "to_hit|signed");
+            self.slot(place, bonus, "to_hit|signed");
             let subject = Subject::bonus("spellcasting.to_hit", format!("the spell attack bonus of `{name}`")).rated();
             let finding = self.compare(&subject, &bonus.printed, stats.to_hit, basis);
             self.report_after(source, finding);
@@ -201,4 +213,20 @@ impl Fit<'_> {
         self.rest.spellcasting.push(casting);
         Ok(())
     }
+}
+
+fn dc_of(name: &str) -> Subject {
+    Subject::number(format!("save_dcs.{name}"), format!("the DC of `{name}`"))
+}
+
+/// Whether a roll is what a failed save brings at once: the first damage, or damage that is added to it.
+fn is_dealt_at_once(entry: &Entry, position: usize) -> bool {
+    static ADDED: Pattern = Pattern::new(r"damage,? (?:plus|and) $");
+    static LATER: Pattern = Pattern::new(r"(?i)^[^.,]*\b(?:start|end) of (?:each|its|the)");
+    let roll = &entry.rolls[position];
+    let Some(average) = roll.average.as_ref().filter(|_| roll.damage_type.is_some()) else { return false };
+    let is_first = entry.rolls.iter().position(|roll| roll.damage_type.is_some()) == Some(position);
+    let (before, after) = entry.text.split_at(average.within.start);
+    let nearby = &before[before.ceil_char_boundary(before.len().saturating_sub(20))..];
+    (is_first || ADDED.is_match(nearby)) && !LATER.is_match(&after[..after.floor_char_boundary(100)])
 }

@@ -5,8 +5,8 @@
 
 use super::slot::Slot;
 use crate::language::diagnostic::Result;
-use crate::tools::statblock::block::{ABILITIES, Block, Figure, Span, Unread};
-use crate::tools::statblock::creature::{Creature, Derived};
+use crate::tools::statblock::block::{ABILITIES, Block, Figure, Notes, Span, Unread};
+use crate::tools::statblock::creature::{Case, Creature, Derived};
 use crate::tools::statblock::finding::{Finding, Oddity, Subject};
 use crate::tools::statblock::rules::{Rules, Topic};
 
@@ -31,8 +31,12 @@ pub(in crate::tools::statblock) struct Fit<'a> {
     pub(super) slots: Vec<Slot>,
     /// The modifiers and the proficiency bonus, for wording findings.
     pub(super) basics: Derived,
-    /// Whether the words beside the AC name something that the primitives do not hold.
-    pub(in crate::tools::statblock) unlisted_armor: bool,
+    /// What the rows say that the primitives do not hold.
+    pub(in crate::tools::statblock) notes: Notes,
+    /// Each skill that the rules know, with its printed bonus.
+    pub(super) skills: Vec<(Case, Figure)>,
+    /// Figures that differ from the derived ones, where that could be for want of a challenge rating.
+    pub(super) unchecked: Vec<Finding>,
     pub(in crate::tools::statblock) findings: Vec<Finding>,
     pub(in crate::tools::statblock) oddities: Vec<Oddity>,
     pub(in crate::tools::statblock) unread: Vec<Unread>,
@@ -54,7 +58,9 @@ impl<'a> Fit<'a> {
             rest: Creature::default(),
             slots: Vec::new(),
             basics: Derived::default(),
-            unlisted_armor: false,
+            notes: block.notes.clone(),
+            skills: Vec::new(),
+            unchecked: Vec::new(),
             findings: Vec::new(),
             oddities: Vec::new(),
             unread: Vec::new(),
@@ -84,13 +90,15 @@ impl<'a> Fit<'a> {
         derived: i64,
         basis: impl FnOnce(&Self) -> String,
     ) -> Option<Finding> {
+        let shown = |value| subject.show(value);
+        let finding = (printed.value != derived)
+            .then(|| Finding::new(subject, &printed.span, shown(printed.value), shown(derived), &basis(self)));
         if subject.needs_rating && !self.rated {
+            self.unchecked.extend(finding);
             return None;
         }
         self.checked += 1;
-        let shown = |value| subject.show(value);
-        (printed.value != derived)
-            .then(|| Finding::new(subject, &printed.span, shown(printed.value), shown(derived), &basis(self)))
+        finding
     }
 
     /// Records a finding, under that of the figure at `source` if it is off by just as much.
@@ -114,6 +122,18 @@ impl<'a> Fit<'a> {
                 span: printed.span.clone(),
             });
         }
+    }
+
+    pub(in crate::tools::statblock) fn has_natural_armor(&self) -> bool {
+        self.core.natural_armor.is_some()
+    }
+
+    pub(in crate::tools::statblock) fn size(&self) -> &str {
+        &self.core.size
+    }
+
+    pub(in crate::tools::statblock) fn score(&self, ability: &str) -> i64 {
+        self.core.abilities.get(ability).copied().unwrap_or_default()
     }
 
     pub(super) fn modifier(&self, ability: &str) -> i64 {

@@ -30,10 +30,15 @@ impl Fit<'_> {
         self.checked += 1;
         let sizes = if block.kind.sizes.is_empty() { &self.rules.tables.sizes } else { &block.kind.sizes };
         let same_dice = |derived: &Derived| self.same_dice(&derived.hit_dice, &printed.value);
-        let exact = match same_dice(&usual) {
+        let mut exact = match same_dice(&usual) {
             true => Some((self.core.size.clone(), count, usual.clone())),
             false => self.search(sizes, same_dice),
         };
+        // A squad has its members' hit dice, whatever room it takes.
+        if exact.is_none() && self.group().is_some() && self.search(&self.rules.tables.sizes, same_dice).is_some() {
+            self.core.fixed_hit_dice = Some(printed.value.to_string());
+            exact = self.health(&self.core.size, count).map(|derived| (self.core.size.clone(), count, derived));
+        }
         let fits = exact.is_some();
         let derived = match exact.or_else(|| self.miscounted(printed, &usual)) {
             Some((size, level, derived)) => {
@@ -60,7 +65,7 @@ impl Fit<'_> {
         derived.ok().filter(|_| level > 0)
     }
 
-    fn same_dice(&self, derived: &str, printed: &Dice) -> bool {
+    pub(super) fn same_dice(&self, derived: &str, printed: &Dice) -> bool {
         let printed = printed.to_string();
         derived == printed || (self.block.hit_dice_lack_bonus && derived.split(' ').next() == Some(&printed))
     }

@@ -8,11 +8,14 @@ mod armor;
 mod attacks;
 mod bonuses;
 mod challenge;
+mod chosen;
 mod damage;
 mod features;
 mod fit;
 mod health;
+mod multiattack;
 mod slot;
+mod stated;
 mod words;
 
 use std::collections::{HashMap, HashSet};
@@ -22,28 +25,69 @@ use fit::Premises;
 
 use super::block::{ABILITIES, Block, Figure, Span, Unread};
 use super::finding::{Finding, Oddity, Shown, Subject};
-use super::rules::Rules;
+use super::rules::{Rules, SCORES};
 use crate::language::diagnostic::Result;
 
 /// How far from a block's proficiency bonus a mistaken one is looked for.
 const PROFICIENCY_SLACK: u64 = 2;
 
-/// The best fit for a block whose ability table was read.
-pub(super) fn fit<'a>(rules: &'a Rules, block: &'a Block) -> Result<Fit<'a>> {
-    let rating = block.cr.as_ref().filter(|cr| rules.tables.ratings.iter().any(|rating| rating.cr == cr.value));
-    let mut premises = Premises { scores: [10; 6], cr: rating.map(|cr| cr.value.clone()), by_level: false };
+/// The primitives of a block taken at its word, with no score or rating doubted.
+pub(super) fn as_printed<'a>(rules: &'a Rules, block: &'a Block) -> Result<Fit<'a>> {
+    Ok(first_fit(rules, block)?.0)
+}
+
+fn first_fit<'a>(rules: &'a Rules, block: &'a Block) -> Result<(Fit<'a>, Premises)> {
+    let rating = block.cr.as_ref().and_then(|cr| rules.tables.ratings.iter().find(|rating| rating.cr == cr.value));
+    let mut premises = Premises { scores: [10; 6], cr: rating.map(|rating| rating.cr.clone()), by_level: false };
     for (index, (score, printed)) in premises.scores.iter_mut().zip(&block.abilities).enumerate() {
         let implied = || rules.score_with(index, printed.modifier.as_ref()?.value, 0);
         *score = printed.score.as_ref().map(|score| score.value).or_else(implied).unwrap_or_default();
     }
+    match rating.filter(|_| block.modifiers_are_saves) {
+        Some(rating) => take_out_proficiency(rules, block, premises, rating.pb),
+        None => Ok((Fit::attempt(rules, block, &premises)?, premises)),
+    }
+}
+
+/// Takes the proficiency bonus out of each modifier that is too high to be one, or where that mends other figures.
+fn take_out_proficiency<'a>(
+    rules: &'a Rules,
+    block: &'a Block,
+    mut premises: Premises,
+    pb: i64,
+) -> Result<(Fit<'a>, Premises)> {
+    let lowered = |ability: usize| rules.score_with(ability, block.abilities[ability].save.as_ref()?.value - pb, 0);
+    for ability in 0..ABILITIES.len() {
+        if !SCORES.contains(&premises.scores[ability]) {
+            premises.scores[ability] = lowered(ability).unwrap_or(*SCORES.end());
+        }
+    }
     let mut fit = Fit::attempt(rules, block, &premises)?;
+    for ability in 0..ABILITIES.len() {
+        if fit.findings.is_empty() {
+            break;
+        }
+        let mut other = premises.clone();
+        other.scores[ability] = lowered(ability).unwrap_or(other.scores[ability]);
+        if let Ok(better) = Fit::attempt(rules, block, &other)
+            && faults(&better).len() < faults(&fit).len()
+        {
+            (fit, premises) = (better, other);
+        }
+    }
+    Ok((fit, premises))
+}
+
+/// The best fit for a block whose ability table was read.
+pub(super) fn fit<'a>(rules: &'a Rules, block: &'a Block) -> Result<Fit<'a>> {
+    let (mut fit, mut premises) = first_fit(rules, block)?;
     if !fit.findings.is_empty() {
         let misprints = doubt_scores(&mut fit, &mut premises);
         doubt_proficiency(&mut fit, &premises);
         fit.findings.extend(misprints);
         fit.findings.sort_by_key(|finding| finding.span.start);
     }
-    if let (Some(cr), None) = (&block.cr, rating) {
+    if let (Some(cr), None) = (&block.cr, &premises.cr) {
         fit.unread.push(Unread::new("cr", format!("the rules have no challenge rating {}", cr.value), cr.span.clone()));
     }
     Ok(fit)
@@ -51,7 +95,7 @@ pub(super) fn fit<'a>(rules: &'a Rules, block: &'a Block) -> Result<Fit<'a>> {
 
 /// The places of the figures that a fit finds wrong, consequences included.
 fn faults(fit: &Fit<'_>) -> HashSet<Span> {
-    let all = fit.findings.iter().flat_map(|finding| [finding].into_iter().chain(&finding.consequences));
+    let all = fit.findings.iter().flat_map(Finding::with_consequences);
     all.map(|finding| finding.span.clone()).collect()
 }
 

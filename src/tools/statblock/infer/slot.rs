@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::tools::statblock::block::Span;
+
 /// A list among the results, which a placeholder can reach into.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum List {
@@ -16,5 +18,7 @@ pub(super) type Place = (usize, List, usize);
 pub(super) struct Slot {
     pub(super) place: Place,
     pub(super) within: Range<usize>,
+    /// Where the figure stands in the file.
+    pub(super) span: Span,
     pub(super) path: String,
 }

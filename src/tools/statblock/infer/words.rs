@@ -3,11 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use super::chosen::Kept;
 use super::fit::Fit;
 use super::slot::{List, Place, Slot};
+use crate::language::diagnostic::Result;
 use crate::language::diagnostic::wording::folded;
-use crate::tools::statblock::block::{Distance, Entry};
+use crate::tools::statblock::block::{Distance, Entry, Mention, Section};
 use crate::tools::statblock::creature::{Creature, OwnAttack, Paragraph, State};
+use crate::tools::statblock::finding::Finding;
 use crate::tools::statblock::rules::Row;
 use crate::tools::statblock::spelling::bare_name;
 
@@ -18,8 +21,9 @@ pub(super) fn split_usage(title: &str) -> (&str, &str) {
 }
 
 impl Fit<'_> {
-    pub(super) fn slot(&mut self, place: Place, within: &Range<usize>, path: &str) {
-        self.slots.push(Slot { place, within: within.clone(), path: path.to_owned() });
+    pub(super) fn slot<T>(&mut self, place: Place, figure: &Mention<T>, path: &str) {
+        let (within, span) = (figure.within.clone(), figure.printed.span.clone());
+        self.slots.push(Slot { place, within, span, path: path.to_owned() });
     }
 
     /// Leaves the figures of an item in the author's words, since the rules cannot give them.
@@ -27,15 +31,62 @@ impl Fit<'_> {
         while self.slots.pop_if(|slot| slot.place == place).is_some() {}
     }
 
-    /// Everything known of the creature.
-    pub(in crate::tools::statblock) fn creature(&self) -> Creature {
-        let block = self.block;
-        let keys = self.keys();
+    /// Everything known of the creature. A figure that is a finding gives way to the derived one, unless `keep`.
+    pub(in crate::tools::statblock) fn creature(&self, keep: bool) -> Result<Creature> {
+        let (block, mut creature) = (self.block, self.primitives());
+        let findings =
+            self.findings.iter().flat_map(Finding::with_consequences).map(|finding| (&finding.span, finding));
+        let mut kept: Kept<'_> = self.unchecked.iter().map(|finding| (&finding.span, finding)).collect();
+        let mut disputed = Kept::new();
+        if keep { &mut kept } else { &mut disputed }.extend(findings);
+
+        let attack_names: Vec<String> = self.attack_names().map(|name| name.cloned().unwrap_or_default()).collect();
         let mut slots: HashMap<usize, Vec<&Slot>> = HashMap::new();
-        for slot in &self.slots {
+        for slot in self.keep_in_entries(&mut creature, &attack_names, &kept) {
             slots.entry(slot.place.0).or_default().push(slot);
         }
-        let paragraph = |(index, entry)| paragraph(entry, slots.remove(&index).unwrap_or_default(), &keys);
+        let mut all_slots: HashMap<usize, usize> = HashMap::new();
+        self.slots.iter().for_each(|slot| *all_slots.entry(slot.place.0).or_default() += 1);
+        let keys = self.keys();
+        for (index, entry) in block.entries.iter().enumerate() {
+            let slots = slots.remove(&index).unwrap_or_default();
+            // The rules write such a sentence themselves, and then it follows every field.
+            if !(self.is_written_alike(entry) && all_slots.get(&index) == Some(&slots.len())) {
+                creature.entries.push(paragraph(entry, slots, &keys));
+            }
+        }
+        if self.rules.takes_choices {
+            creature.notes = self.notes.clone();
+            creature.multiattack = self.multiattack(&attack_names).unwrap_or_default();
+            self.keep_rows(&mut creature, &disputed)?;
+        } else {
+            creature.entries.iter_mut().for_each(|entry| entry.heading.clear());
+        }
+        // The rules list weapons after the other attacks, so only the last can move without changing the order.
+        while let Some(plain) =
+            creature.own_attacks.pop_if(|own| *own == OwnAttack { weapon: own.weapon.clone(), ..OwnAttack::default() })
+        {
+            creature.weapons.extend(plain.weapon);
+        }
+        creature.weapons.reverse();
+        Ok(creature)
+    }
+
+    /// Whether the rules' own sentence for an entry's attack has the same words.
+    fn is_written_alike(&self, entry: &Entry) -> bool {
+        let [attack] = &entry.attacks[..] else { return false };
+        let name = bare_name(&entry.name);
+        // A weapon's row may add a range, or a second hand.
+        let is_weapon = self.rules.tables.weapons.iter().any(|weapon| weapon.bare_name == name);
+        let is_named_again =
+            self.block.entries.iter().filter(|other| split_usage(&other.name).0 == entry.name).count() != 1;
+        let is_of_edition =
+            attack.spell.is_none() == self.block.modern && self.rules.name().ends_with("51") != self.block.modern;
+        entry.is_plain_attack && entry.section == Section::Action && is_of_edition && !is_weapon && !is_named_again
+    }
+
+    fn primitives(&self) -> Creature {
+        let block = self.block;
         let mut creature = Creature {
             name: block.name.value.clone(),
             creature_type: block.kind.creature_type.to_lowercase(),
@@ -51,7 +102,7 @@ impl Fit<'_> {
             immunities: block.words.immunities.clone(),
             condition_immunities: block.words.condition_immunities.clone(),
             gear: self.other_gear(),
-            entries: block.entries.iter().enumerate().map(paragraph).collect(),
+            bonuses: [&self.core.bonuses[..], &self.rest.bonuses].concat(),
             own_attacks: self.rest.own_attacks.clone(),
             features: self.rest.features.clone(),
             spellcasting: self.rest.spellcasting.clone(),
@@ -59,16 +110,9 @@ impl Fit<'_> {
             ..self.core.clone()
         };
         if !block.other_speeds.is_empty() {
-            let when = Some(block.speed_note.clone());
+            let when = Some(block.other_speeds_hold.clone());
             creature.states.push(State { when, speeds: distances(&block.other_speeds), ..State::default() });
         }
-        // The rules list weapons after the other attacks, so only the last can move without changing the order.
-        while let Some(plain) =
-            creature.own_attacks.pop_if(|own| *own == OwnAttack { weapon: own.weapon.clone(), ..OwnAttack::default() })
-        {
-            creature.weapons.extend(plain.weapon);
-        }
-        creature.weapons.reverse();
         creature
     }
 
@@ -82,13 +126,16 @@ impl Fit<'_> {
         self.block.gear.iter().filter(|item| !listed.contains(&bare_name(item))).cloned().collect()
     }
 
-    /// How a placeholder names each item: `attacks[Bite]`, or by position if the name would not do.
-    fn keys(&self) -> HashMap<(List, usize), String> {
+    fn attack_names(&self) -> impl Iterator<Item = Option<&String>> {
         let weapon =
             |own: &OwnAttack| self.rules.tables.weapons.iter().find(|row| Some(&row.case) == own.weapon.as_ref());
-        let attacks = self.rest.own_attacks.iter().map(|own| own.name.as_ref().or_else(|| Some(&weapon(own)?.name)));
+        self.rest.own_attacks.iter().map(move |own| own.name.as_ref().or_else(|| Some(&weapon(own)?.name)))
+    }
+
+    /// How a placeholder names each item: `attacks[Bite]`, or by position if the name would not do.
+    fn keys(&self) -> HashMap<(List, usize), String> {
         let lists: [(List, &str, Vec<Option<&String>>); 3] = [
-            (List::Attacks, "attacks", attacks.collect()),
+            (List::Attacks, "attacks", self.attack_names().collect()),
             (List::Features, "feature_stats", self.rest.features.iter().map(|feature| feature.name.as_ref()).collect()),
             (
                 List::Spellcasting,
@@ -135,5 +182,11 @@ fn paragraph(entry: &Entry, mut slots: Vec<&Slot>, keys: &HashMap<(List, usize),
     }
     text += &literal(at..entry.text.len());
     let (name, usage) = split_usage(&entry.name);
-    Paragraph { name: name.to_owned(), section: Some(entry.section), usage: usage.to_owned(), text: Some(text) }
+    Paragraph {
+        name: name.to_owned(),
+        section: Some(entry.section),
+        usage: usage.to_owned(),
+        heading: entry.heading.clone(),
+        text: Some(text),
+    }
 }

@@ -7,7 +7,9 @@
 use std::collections::VecDeque;
 
 use super::passage::Passage;
-use super::pattern::Pattern;
+use regex::Match;
+
+use super::pattern::{Pattern, is_minus};
 use crate::tools::statblock::block::{ABILITIES, Ability, Figure, ability_named};
 
 static TOKEN: Pattern = Pattern::new(r"[A-Za-z]+|\(\s*\d+|(?:(?:\+|\m+) ?)?\d+|\u{FFFD}");
@@ -23,6 +25,13 @@ static HEADING: Pattern =
 pub(super) fn is_row(line: &str) -> bool {
     let mut words = line.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
     words.all(|word| NAME.is_match(word) || HEADING.is_match(word))
+}
+
+/// The words in a table that are neither an ability nor a heading.
+pub(super) fn other_words(table: &Passage) -> String {
+    let words = table.text().split(|letter: char| !letter.is_alphabetic());
+    let other = words.filter(|word| word.len() > 1 && !NAME.is_match(word) && !HEADING.is_match(word));
+    other.collect::<Vec<_>>().join(" ")
 }
 
 /// Bonuses printed one after another.
@@ -45,6 +54,9 @@ impl Run {
 }
 
 pub(super) fn read(table: &Passage) -> Result<Vec<Ability>, &'static str> {
+    if let Some(abilities) = modifiers_alone(table) {
+        return Ok(abilities);
+    }
     let (scores, mut runs) = cells(table)?;
     let count = |runs: &[Run]| runs.iter().map(|run| run.bonuses.len()).sum::<usize>();
     if !count(&runs).is_multiple_of(ABILITIES.len()) {
@@ -67,6 +79,21 @@ pub(super) fn read(table: &Passage) -> Result<Vec<Ability>, &'static str> {
     }
     rows.sort_by_key(|(ability, _)| *ability);
     Ok(rows.into_iter().map(|(_, row)| row).collect())
+}
+
+/// A table that gives the six abilities in order, each with a modifier and nothing else.
+fn modifiers_alone(table: &Passage) -> Option<Vec<Ability>> {
+    let is_word = |token: &Match<'_>| token.as_str().starts_with(char::is_alphabetic);
+    let (words, numbers): (Vec<_>, Vec<_>) = TOKEN.find_all(table.text()).partition(is_word);
+    let names =
+        words.iter().filter(|word| NAME.is_match(word.as_str())).filter_map(|word| ability_named(word.as_str()));
+    let is_signed =
+        |number: &Match<'_>| number.as_str().starts_with(|sign| sign == '+' || sign == '0' || is_minus(sign));
+    if !names.eq(0..ABILITIES.len()) || numbers.len() != ABILITIES.len() || !numbers.iter().all(is_signed) {
+        return None;
+    }
+    let ability = |number| Some(Ability { modifier: Some(table.figure(Some(number))?), ..Ability::default() });
+    numbers.into_iter().map(ability).collect()
 }
 
 type Scores = Vec<(usize, Option<Figure>)>;

@@ -7,7 +7,7 @@ static WHOLE: Pattern = Pattern::new(r"^\s*\d*\s?[dD]\s?\d+(?:\s*(?:\+\s*\m*|\m+
 
 static TERM: Pattern = Pattern::new(r"([^0-9dD]*)(\d+)?(?:\s?[dD]\s?(\d+))?");
 
-pub(super) fn read(text: &str) -> Option<Dice> {
+pub(in crate::tools::statblock) fn read(text: &str) -> Option<Dice> {
     if !WHOLE.is_match(text) {
         return None;
     }

@@ -6,12 +6,12 @@
 use super::markup::{Line, Page};
 use super::passage::Passage;
 use super::pattern::{Pattern, is_minus};
-use super::prose;
+use super::{kind, prose};
 use crate::tools::statblock::block::{Block, Entry, Section, Unread};
 
 /// `Fire Breath (Recharge 5-6).`
 static PLAIN_NAME: Pattern = Pattern::new(concat!(
-    r"^\p{Lu}[\p{L}'’/\m]*(?:,?\s(?:\p{Lu}[\p{L}'’/\m]*|\+\d|of|the|and|or|to|in|on|a|an|from|with|for|by|into|&)){0,6}",
+    r"^(?:Action \d: )?\p{Lu}[\p{L}'’/\m]*(?:,?\s(?:\p{Lu}[\p{L}'’/\m]*|\+\d|of|the|and|or|to|in|on|a|an|from|with|for|by|into|&)){0,6}",
     r"\s?(?:\([^()]{1,80}\))?[.!]",
 ));
 
@@ -34,8 +34,9 @@ static NOT_A_NAME: Pattern = Pattern::new(concat!(
 ));
 
 /// The heading of what a book says of a creature besides its rules.
-static LORE: Pattern =
-    Pattern::new(r"(?i)^(?:description|lore|appearance|behaviou?r|ecology|habitat|tactics|notes?):?$");
+static LORE: Pattern = Pattern::new(
+    r"(?i)^(?:description|lore|appearance|behaviou?r|biography|background|history|personality|ecology|habitat|tactics|notes?):?$",
+);
 
 /// Whether a line leaves its sentence open.
 pub(super) fn is_unfinished(text: &str) -> bool {
@@ -59,10 +60,18 @@ pub(super) fn section(text: &str) -> Option<Section> {
         "reaction" => Section::Reaction,
         "legendaryaction" | "villainaction" => Section::Legendary,
         "mythicaction" => Section::Mythic,
-        "lairaction" => Section::Lair,
+        "lairaction" | "regionaleffect" => Section::Lair,
         _ => return None,
     })
     .filter(|_| text.starts_with(char::is_uppercase) || letters.ends_with('s'))
+}
+
+/// A section's heading, unless it is the one that the books give that section.
+fn own_heading(text: &str) -> String {
+    let lower = text.to_lowercase();
+    let is_own = lower.starts_with("villain") || lower.starts_with("regional");
+    let words = lower.split([' ', ':']).filter(|word| is_own && !word.is_empty());
+    words.map(kind::capitalised).collect::<Vec<_>>().join(" ")
 }
 
 /// The length of the name that a line opens with, if it opens a trait or an action.
@@ -86,7 +95,14 @@ fn names_attack_with_colon(page: &Page, line: &Line) -> bool {
 
 /// Reads the entries of the block whose name is on the line `title`, as far as `room` bytes.
 pub(super) fn read(block: &mut Block, page: &Page, title: &Line, lines: &[Line], mut room: usize) {
-    let mut open = Open { page, name: "", text: Passage::default(), section: Section::Trait, is_lore: false };
+    let mut open = Open {
+        page,
+        name: "",
+        text: Passage::default(),
+        section: Section::Trait,
+        heading: String::new(),
+        is_lore: false,
+    };
     let mut section_level = 0;
     // Where names are bold, capitalised words that are not bold are no name.
     let marked = lines.iter().any(|line| line.bold && line.lead > 0 && line.lead < line.range.len());
@@ -100,7 +116,10 @@ pub(super) fn read(block: &mut Block, page: &Page, title: &Line, lines: &[Line],
         let left_frame = line.after_frame || (title.quoted && !line.quoted && line.after_gap);
         let next = lines.get(index + 1);
         let subheading = match line.heading {
-            0 => LORE.is_match(text) && open.is_finished() || name.is_none() && open.is_followed_by_name(line, next),
+            0 => {
+                LORE.is_match(text) && (line.after_gap || open.is_finished())
+                    || name.is_none() && open.is_followed_by_name(line, next)
+            }
             level => level > title.heading && (LORE.is_match(text) || section_level > 0 && level > section_level),
         };
         let ends = left_frame
@@ -118,7 +137,7 @@ pub(super) fn read(block: &mut Block, page: &Page, title: &Line, lines: &[Line],
         room = left;
         if let Some(section) = section {
             open.close(block);
-            (open.section, section_level) = (section, line.heading);
+            (open.section, open.heading, section_level) = (section, own_heading(text), line.heading);
         } else if subheading {
             open.close(block);
             (open.name, open.is_lore) = (text, LORE.is_match(text));
@@ -139,10 +158,9 @@ pub(super) fn read(block: &mut Block, page: &Page, title: &Line, lines: &[Line],
 /// Where the heading `Actions` was lost, the actions start at the first attack.
 pub(super) fn restore_actions(entries: &mut [Entry]) {
     if entries.iter().all(|entry| entry.section != Section::Action) {
-        let actions = entries.iter_mut().skip_while(|entry| entry.attacks.is_empty() && entry.name != "Multiattack");
-        actions
-            .take_while(|entry| entry.section == Section::Trait && !LORE.is_match(&entry.name))
-            .for_each(|entry| entry.section = Section::Action);
+        let rules = entries.iter_mut().filter(|entry| entry.section != Section::Lore);
+        let actions = rules.skip_while(|entry| entry.attacks.is_empty() && entry.name != "Multiattack");
+        actions.take_while(|entry| entry.section == Section::Trait).for_each(|entry| entry.section = Section::Action);
     }
 }
 
@@ -158,9 +176,11 @@ fn is_title(page: &Page, line: &Line, next: Option<&Line>) -> bool {
     line.after_gap && !goes_on && TITLE.is_match(page.text(line))
 }
 
-/// An attack past the end of a block may be a variant's or may be the block's own, so say so.
+/// An attack past the end of a block may be a variant's or may be the block's own, so say so. One past a second
+/// heading belongs to whatever the first was about.
 fn report_strays(block: &mut Block, page: &Page, lines: &[Line]) {
-    for line in lines {
+    let end = lines.iter().skip(1).position(|line| line.heading > 0 && section(page.text(line)).is_none());
+    for line in &lines[..end.map_or(lines.len(), |end| end + 1)] {
         if let Some(name) = ATTACK_NAME.captures(page.text(line)).and_then(|found| found.get(1)) {
             let span = page.plain.span(line.range.start..line.range.start + name.end());
             block.unread.push(Unread::new(name.as_str(), "the attack stands after the end of the block", span));
@@ -174,7 +194,8 @@ struct Open<'p> {
     name: &'p str,
     text: Passage,
     section: Section,
-    /// Lore is kept as one trait, and its figures are not the creature's.
+    heading: String,
+    /// Lore is kept whole, and its figures are not the creature's.
     is_lore: bool,
 }
 
@@ -220,9 +241,12 @@ impl Open<'_> {
         let (name, text) = (std::mem::take(&mut self.name), std::mem::take(&mut self.text));
         let name = name.trim_end_matches(['.', ':', ' ']);
         if std::mem::take(&mut self.is_lore) {
-            block.entries.push(Entry { name: name.to_owned(), text: text.text().to_owned(), ..Entry::default() });
+            block.keep_as_lore(name, text.text());
         } else if !name.is_empty() || text.len() > 0 {
             prose::read(block, name, self.section, &text);
+            if let Some(entry) = block.entries.last_mut() {
+                entry.heading.clone_from(&self.heading);
+            }
         }
     }
 }

@@ -119,7 +119,11 @@ pub(super) fn all(line: &str) -> Vec<Label> {
 
 fn value_start(text: &str, label_end: usize) -> usize {
     let rest = text.get(label_end..).unwrap_or_default();
-    label_end + SEPARATOR.find(rest).map_or(0, |separator| separator.end())
+    let separator = SEPARATOR.find(rest).map_or("", |separator| separator.as_str());
+    // In `Challenge .5`, the point is the number's.
+    let is_fraction =
+        separator.ends_with(" .") && rest[separator.len()..].starts_with(|first: char| first.is_ascii_digit());
+    label_end + separator.len() - usize::from(is_fraction)
 }
 
 fn labels(text: &str) -> impl Iterator<Item = (Label, Range<usize>)> {

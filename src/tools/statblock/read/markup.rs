@@ -74,6 +74,7 @@ pub(super) fn strip(source: &Passage) -> Page {
         pending: Passage::default(),
         depth: 0,
         emphasised: false,
+        has_open_star: false,
         bracket: None,
         in_cell_row: false,
         absent: Vec::new(),
@@ -102,6 +103,8 @@ struct Stripper<'a> {
     depth: usize,
     /// Whether the emphasis that opened the line is still open.
     emphasised: bool,
+    /// Whether a star that marks emphasis is still to be closed.
+    has_open_star: bool,
     /// Set while inside square brackets: whether they were written out.
     bracket: Option<bool>,
     /// Whether a row of an HTML table is open, in which a newline before a tag is only a space.
@@ -114,7 +117,11 @@ impl Stripper<'_> {
     /// Skips the marks that open a line, and returns where its text starts.
     fn prefix(&mut self, at: usize) -> usize {
         let rest = self.source.get(at..self.source.len());
-        let marks = PREFIX.find(rest).map_or("", |found| found.as_str());
+        let mut marks = PREFIX.find(rest).map_or("", |found| found.as_str());
+        // In `+ 2 to its AC`, the sign is no bullet.
+        if rest[marks.len()..].starts_with(|first: char| first.is_ascii_digit()) {
+            marks = marks.trim_end().strip_suffix('+').unwrap_or(marks);
+        }
         self.line.quoted = marks.contains('>');
         self.line.heading = marks.matches('#').count();
         // A number is a list's only before emphasis: a wrapped sentence may start `13. The`.
@@ -159,7 +166,8 @@ impl Stripper<'_> {
             '<' if mark == "<!--" => return self.skip_to("-->", end),
             '<' if mark.starts_with("<style") => return self.skip_to("</style>", end),
             '<' if mark.starts_with("<script") => return self.skip_to("</script>", end),
-            '<' => self.tag(mark, range),
+            '<' if is_html(mark) => self.tag(mark, range),
+            '<' => self.pending.copy(self.source, range),
             '&' => self.put(&entity(mark), range),
             '\\' if mark.len() == 2 => self.pending.copy(self.source, end - 1..end),
             '*' | '_' => self.emphasis_mark(mark, range),
@@ -214,9 +222,15 @@ impl Stripper<'_> {
         let before = self.source.get(0..range.start);
         let in_word = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
         let alone = before.ends_with(' ') && after.starts_with(' ') && !self.emphasised;
-        if (mark == "_" && in_word) || (mark == "*" && alone) {
+        let multiplies = before.ends_with(|last: char| last.is_ascii_digit())
+            && after.starts_with(|first: char| first.is_ascii_digit());
+        // A star after a word, with none before it to close, marks a footnote.
+        let is_footnote =
+            !self.has_open_star && before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric);
+        if (mark == "_" && in_word) || (mark == "*" && (alone || multiplies || is_footnote)) {
             self.pending.copy(self.source, range);
         } else {
+            self.has_open_star ^= mark.matches('*').count() % 2 == 1;
             self.emphasis(mark.len() > 1);
         }
     }
@@ -266,6 +280,7 @@ impl Stripper<'_> {
         let text = if self.line.heading > 0 { text.trim_end_matches([' ', '#']) } else { text };
         (self.emphasised, self.bracket) = (false, None);
         if !text.contains(char::is_alphanumeric) {
+            self.has_open_star = false;
             self.line = Line { after_gap: true, heading: 0, lead: 0, bold: false, ..self.line.clone() };
             return;
         }
@@ -277,6 +292,12 @@ impl Stripper<'_> {
         self.page.plain.add("\n");
         self.page.lines.push(line);
     }
+}
+
+/// A tag has no bare words after its name, so `<half and AC >` is none.
+fn is_html(mark: &str) -> bool {
+    static TAG: Pattern = Pattern::new(r"^</?[a-zA-Z0-9]+(?:[\s\t\r/]*>|[^=]*=| (?:open|hidden|nowrap|markdown)>)");
+    TAG.is_match(mark)
 }
 
 /// The text of an HTML entity. One that stat blocks do not use is kept as written.

@@ -1,29 +1,28 @@
-//! Reads printed stat blocks from JSON, Markdown, HTML or text pasted from a PDF.
+//! Reads printed stat blocks from Markdown, HTML, text pasted from a PDF, or another tool's file.
 //!
 //! Invariants: the time taken is linear in the text, every figure keeps its place in the file, and
 //! what cannot be read is recorded as unread. Nothing here knows a formula.
 
 mod abilities;
 mod columns;
-mod dice;
+pub(super) mod dice;
+mod distances;
 mod entries;
 mod fields;
-mod json;
+mod formats;
 mod kind;
 mod labels;
 mod markup;
-mod node;
 mod passage;
-mod pattern;
+pub(super) mod pattern;
 mod pdf;
 mod prose;
 mod rows;
 mod text;
 
-use std::ops::Range;
-
 use super::block::{Block, Span};
 use crate::language::limits::PRINTED_BLOCKS;
+use formats::{JsonFile, obsidian};
 use passage::Passage;
 use pattern::Pattern;
 
@@ -31,8 +30,13 @@ use pattern::Pattern;
 pub(crate) struct Blocks(Layout);
 
 enum Layout {
-    Json(Passage, Vec<Range<usize>>),
-    Text(markup::Page, Vec<text::Outline>),
+    Json(JsonFile),
+    /// A note may hold blocks as text and as Obsidian's YAML. Those in YAML are read first.
+    Text {
+        page: markup::Page,
+        outlines: Vec<text::Outline>,
+        yaml: Vec<Passage>,
+    },
 }
 
 /// Why no block of a file can be read.
@@ -53,20 +57,33 @@ impl Blocks {
         static JSON: Pattern = Pattern::new(r#"^[\s\t\r]*(?:\[[\s\t\r]*(?:\]|\{[^{])|\{[\s\t\r]*["}])"#);
         let document = Passage::standing_for(source, 0..source.len());
         let blocks = Blocks(if JSON.is_match(source) {
-            let creatures = json::creatures(&document)?;
-            Layout::Json(document, creatures)
+            Layout::Json(JsonFile::new(document)?)
         } else {
-            let (page, outlines) = text::outline(&document)?;
-            Layout::Text(page, outlines)
+            let (mut rest, mut yaml, mut at) = (Passage::default(), Vec::new(), 0);
+            for range in obsidian::find(source) {
+                rest.copy(&document, at..range.start);
+                at = range.end;
+                yaml.push(document.slice(range));
+            }
+            rest.copy(&document, at..source.len());
+            drop(document);
+            let (page, outlines) = text::outline(&rest)?;
+            Layout::Text { page, outlines, yaml }
         });
         if blocks.count() > PRINTED_BLOCKS { Err(Refusal::TooManyBlocks) } else { Ok(blocks) }
     }
 
     pub(crate) fn count(&self) -> usize {
         match &self.0 {
-            Layout::Json(_, creatures) => creatures.len(),
-            Layout::Text(_, outlines) => outlines.len(),
+            Layout::Json(file) => file.creatures.len(),
+            Layout::Text { outlines, yaml, .. } => yaml.len() + outlines.len(),
         }
+    }
+
+    /// Whether any block says what its armor is. Some copies of a book leave that out of every one.
+    pub(crate) fn name_any_armor(&self) -> bool {
+        self.iter()
+            .any(|block| block.modern || block.worn.is_some() || block.armor.iter().any(|armor| !armor.note.is_empty()))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = Block> {
@@ -75,8 +92,12 @@ impl Blocks {
 
     fn read(&self, index: usize) -> Option<Block> {
         let mut block = match &self.0 {
-            Layout::Json(document, creatures) => json::block(document, creatures.get(index)?.clone()),
-            Layout::Text(page, outlines) => text::block(page, outlines.get(index)?, outlines.get(index + 1)),
+            Layout::Json(file) => file.block(index)?,
+            Layout::Text { yaml, .. } if index < yaml.len() => obsidian::block(&yaml[index]),
+            Layout::Text { page, outlines, yaml } => {
+                let index = index - yaml.len();
+                text::block(page, outlines.get(index)?, outlines.get(index + 1))
+            }
         };
         let worded_as_2014 = block.entries.iter().flat_map(|entry| &entry.attacks).any(|attack| attack.spell.is_some());
         block.modern |= block.initiative_score.is_some() && !worded_as_2014;

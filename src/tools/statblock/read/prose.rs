@@ -1,7 +1,8 @@
 //! Finds the figures in a trait or an action: attacks, averages beside their dice, and DCs.
 //!
 //! Only what the rules derive is picked out. The DC of an ability check, or one that is a formula
-//! (`DC 5 + the damage taken`), is the author's own choice and stays prose.
+//! (`DC 5 + the damage taken`), is the author's own choice and stays prose. So is a lair's, and that of a save which the
+//! creature itself rolls.
 
 use std::ops::Range;
 
@@ -9,7 +10,7 @@ use regex::{Captures, Match};
 
 use super::dice;
 use super::passage::Passage;
-use super::pattern::{Pattern, integer, one_line};
+use super::pattern::{Pattern, feet, integer, one_line};
 use crate::language::limits::NAME_BYTES;
 use crate::tools::statblock::block::{
     Against, Attack, Block, Damage, Difficulty, Entry, Mention, Printed, Roll, Section, Unread, ability_named,
@@ -39,6 +40,13 @@ static DC: Pattern = Pattern::new(r"DC(?::| is| of)?\s*(\d+)");
 /// What follows a figure that is only the start of a formula.
 static FORMULA: Pattern = Pattern::new(r"^\s*(?:\+|plus)");
 
+/// An attack with nothing to it but its figures, worded as either edition does.
+static PLAIN_ATTACK: Pattern = Pattern::new(concat!(
+    r"^(?:Melee|Ranged|Melee or Ranged) (?:(?:Weapon|Spell) Attack: \+\d+ to hit, ",
+    r"(?:reach \d+ ft\.|range \d+(?:/\d+)? ft\.|reach \d+ ft\. or range \d+/\d+ ft\.), one target\.",
+    r"|Attack Roll: \+\d+, (?:reach \d+ ft\.|range \d+(?:/\d+)? ft\.|reach \d+ ft\. or range \d+/\d+ ft\.))",
+    r" Hit: \d+ \([0-9d +]+\) [A-Za-z]+ damage(?: plus \d+ \([0-9d]+\) [A-Za-z]+ damage)?\.$",
+));
 static POISON: Pattern = Pattern::new(r"(?i)poison");
 
 /// How far before or after a figure its wording is looked for.
@@ -55,10 +63,11 @@ pub(super) fn read(block: &mut Block, name: &str, section: Section, text: &Passa
         name: one_line(name),
         section,
         mentions_poison: POISON.is_match(text.text()),
+        is_plain_attack: PLAIN_ATTACK.is_match(text.text()),
         text: text.text().to_owned(),
         ..Entry::default()
     };
-    let mut reader = Reader { text, entry, unread: &mut block.unread };
+    let mut reader = Reader { text, entry, creature: &block.name.value, unread: &mut block.unread };
     let rolls = reader.rolls();
     block.modern |= reader.attacks(rolls);
     reader.spellcasting();
@@ -71,6 +80,8 @@ pub(super) fn read(block: &mut Block, name: &str, section: Section, text: &Passa
 struct Reader<'a> {
     text: &'a Passage,
     entry: Entry,
+    /// The creature's name.
+    creature: &'a str,
     unread: &'a mut Vec<Unread>,
 }
 
@@ -158,8 +169,8 @@ impl<'a> Reader<'a> {
     }
 
     fn attack(&mut self, label: &Captures<'_>, end: usize) -> Option<Attack> {
-        static REACH: Pattern = Pattern::new(r"(?i)reach\s*(\d+)|(\d+)[ -]?(?:ft\.?|foot) reach");
-        static RANGE: Pattern = Pattern::new(r"(?i)ranged?\s*(\N)\s*(?:ft\.?)?\s*(?:/\s*(\N))?");
+        static REACH: Pattern = Pattern::new(r"(?i)reach:?\s*(\F)\s*(\U)?|(\F)[ -]?(\U) reach");
+        static RANGE: Pattern = Pattern::new(r"(?i)ranged?:?\s*(\F)\s*(\U)?\s*(?:/\s*(\F)\s*(\U)?)?");
         static OWN_NAME: Pattern = Pattern::new(r"[.\n]\s*([A-Z][A-Za-z' ]{1,30}(?:\([^()]*\))?)\.\s*$");
         let whole = label.get_match().range();
         let to_hit = self.number([5, 6, 7, 9].into_iter().find_map(|group| label.get(group)), 0);
@@ -172,7 +183,24 @@ impl<'a> Reader<'a> {
         let details = self.text.get(whole.start..self.hit(whole.end..end).unwrap_or(end));
         let melee =
             is(1, "melee").unwrap_or(label.get(8).is_some() || (label.get(9).is_some() && !RANGE.is_match(details)));
-        let feet = |found: &Captures<'_>, group| integer(found.get(group)?.as_str());
+        let (reach, range, mut distances) = (REACH.captures(details), RANGE.captures(details), Vec::new());
+        // The first of `units` that is there counts: in `9/36 m`, the last serves for both.
+        let mut distance = |name, found: &Option<Captures<'_>>, numbers: &[usize], units: &[usize]| {
+            let first = |groups: &[usize]| groups.iter().find_map(|&group| found.as_ref()?.get(group));
+            let number = first(numbers)?;
+            let within = whole.start + number.start()..whole.start + number.end();
+            let Some(feet) = feet(number.as_str(), first(units).map_or("", |unit| unit.as_str())) else {
+                self.give_up("the distance is no whole number of feet", within);
+                return None;
+            };
+            if number.as_str() == feet.to_string() {
+                distances.push((name, self.mention(feet, within)));
+            }
+            Some(feet)
+        };
+        let reach = distance("reach", &reach, &[1, 3], &[2, 4]);
+        let long_range = distance("long_range", &range, &[3], &[4, 2]);
+        let range = distance("range", &range, &[1], &[2, 4]).map(|normal| (normal, long_range));
         let own_name = OWN_NAME.captures(self.before(whole.start)).and_then(|found| found.get(1));
         Some(Attack {
             name: own_name.map_or_else(|| self.entry.name.clone(), |name| one_line(name.as_str())),
@@ -180,8 +208,9 @@ impl<'a> Reader<'a> {
             ranged: !melee || both,
             spell: is(3, "spell"),
             to_hit,
-            reach: REACH.captures(details).and_then(|found| feet(&found, 1).or(feet(&found, 2))),
-            range: RANGE.captures(details).and_then(|found| Some((feet(&found, 1)?, feet(&found, 2)))),
+            reach,
+            range,
+            distances,
             damage: Vec::new(),
         })
     }
@@ -210,8 +239,9 @@ impl<'a> Reader<'a> {
 
     /// Damage printed as a flat number, or as dice with no average.
     fn bare_damage(&self, at: usize) -> Option<Placed> {
-        static BARE: Pattern =
-            Pattern::new(r"^(?:\(?(\d*[dD]\d+(?:\s*(?:\+|\m)\s*\d+(?:[dD]\d+)?)*)\)?|(\d+)(?: \(\d+\))?)");
+        static BARE: Pattern = Pattern::new(
+            r"^(?:\(?(\d*[dD]\d+(?:\s*(?:\+|\m)\s*\d+(?:[dD]\d+)?)*)\)?|(\d+)(?: \(\d+(?: ?(?:\+|\m) ?\d+)?\))?)",
+        );
         let found = BARE.captures(self.after(at))?;
         let end = at + found.get_match().end();
         let dice = found
@@ -242,19 +272,29 @@ impl<'a> Reader<'a> {
         static BARE_SAVE: Pattern = Pattern::new(r"(?i)\(\s*save\s*$");
         static ESCAPE: Pattern = Pattern::new(r"(?i)escape\s*$");
         static SAVE_BEFORE: Pattern = Pattern::new(r"(?i)([a-z]+)\s+sav(?:ing\s*throw|e)\s*[:(,]?\s*$");
-        static SAVE_AFTER: Pattern = Pattern::new(r"(?i)^\s*([a-z]+?)\.?\s*(?:or\s+[a-z]+\s+)?sav(?:ing|e)");
+        static NAMED_BEFORE: Pattern = Pattern::new(r"(?i)([a-z]+)\s*\(?$");
+        static ANY_SAVE: Pattern = Pattern::new(r"(?i)^\)?\s*sav(?:ing|e)\b");
+        static SAVE_AFTER: Pattern = Pattern::new(r"(?i)^\)?\s*([a-z]+?)\.?\s*(?:or\s+[a-z]+\s+)?sav(?:ing|e)");
         for found in DC.captures_all(self.text.text()) {
             let range = found.get_match().range();
             let (before, after) = (self.before(range.start), self.after(range.end));
             let save = |pattern: &Pattern, text| ability_named(pattern.captures(text)?.get(1)?.as_str());
-            let against =
-                if SPELLS.is_match(before) || (self.entry.spell_ability.is_some() && BARE_SAVE.is_match(before)) {
-                    Some(Against::Spells)
-                } else if ESCAPE.is_match(before) {
-                    Some(Against::Escape)
-                } else {
-                    save(&SAVE_AFTER, after).or_else(|| save(&SAVE_BEFORE, before)).map(Against::Save)
-                };
+            let against = if SPELLS.is_match(before)
+                || (before.contains("pell") && BARE_SAVE.is_match(before))
+                || (self.entry.spell_ability.is_some() && BARE_SAVE.is_match(before))
+            {
+                Some(Against::Spells)
+            } else if ESCAPE.is_match(before) {
+                Some(Against::Escape)
+            } else {
+                let is_save = ANY_SAVE.is_match(after);
+                let ability = save(&SAVE_AFTER, after).or_else(|| save(&SAVE_BEFORE, before));
+                let ability = ability.or_else(|| save(&NAMED_BEFORE, before).filter(|_| is_save));
+                ability.map(Against::Save).or(is_save.then_some(Against::SomeSave))
+            };
+            if self.entry.section == Section::Lair || self.rolls_itself(before) {
+                continue;
+            }
             let Some(against) = against.filter(|_| !FORMULA.is_match(after)) else { continue };
             match self.number(found.get(1), 0) {
                 Some(dc) => self.entry.difficulties.push(Difficulty { dc, against }),
@@ -263,13 +303,22 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Whether the words before a DC have the creature itself make the save, as a swallower does to keep its meal down.
+    fn rolls_itself(&self, before: &str) -> bool {
+        static SAVER: Pattern =
+            Pattern::new(r"(?i)\bthe ((?:[\p{L}'’-]+ ){1,3})(?:must (?:succeed on|make)|makes|succeeds on) an? $");
+        let saver = SAVER.captures(before).and_then(|found| found.get(1)).map_or("", |saver| saver.as_str());
+        let is_in_name = |word: &str| self.creature.split([' ', ',']).any(|part| part.eq_ignore_ascii_case(word));
+        !saver.is_empty() && saver.split_whitespace().all(is_in_name)
+    }
+
     fn spellcasting(&mut self) {
         static BONUS: Pattern = Pattern::new(concat!(
             r"(?i)((?:\+|\m)\s?\d+)\s*to\s*hit\s*with\s*spell",
             r"|(?:save DC \d+[,;]|spell attack (?:bonus|modifier)(?: is|:)?) ((?:\+|\m)\d+)",
         ));
         static ABILITY: Pattern = Pattern::new(
-            r"(?i)casting\s*ability\s*is\s*([a-z]{3})|(?:using|uses)\s*([a-z]+?)\s*as\s*(?:the|its|his|her|their)\s*spell",
+            r"(?i)casting\s*ability\s*is\s*([a-z]{3})|(?:using|uses|with)\s*([a-z]+?)\s*as\s*(?:the|its|his|her|their)\s*spell",
         );
         let text = self.text.text();
         self.entry.spell_attack = BONUS.captures(text).and_then(|found| self.number(found.get(1).or(found.get(2)), 0));
@@ -279,9 +328,9 @@ impl<'a> Reader<'a> {
 }
 
 /// The matches of [`ROLL`], less those whose average is only the end of other dice, as in `1d8 + 3 damage (1d10 + 3)`,
-/// and those that only name a die, as in `on a 6 (d6)`.
+/// those that end a range, as in `0-3 (1d4 - 1)`, and those that only name a die, as in `on a 6 (d6)`.
 fn printed_rolls(text: &str) -> impl Iterator<Item = Captures<'_>> {
-    static OPEN_DICE: Pattern = Pattern::new(r"\d[dD](?:\d+\s?(?:\+|\m)\s?)?$");
+    static OPEN_DICE: Pattern = Pattern::new(r"\d[dD](?:\d+\s?(?:\+|\m)\s?)?$|\d\m$");
     static LONE_DIE: Pattern = Pattern::new(r"^[dD]\d+$");
     ROLL.captures_all(text).filter(|found| {
         let Range { start, end } = found.get_match().range();

@@ -15,6 +15,9 @@ use crate::tools::statblock::block::Unread;
 /// A line shorter than this had room for another word, so it was not wrapped.
 const FULL_LINE: usize = 32;
 
+/// It stands above the scores, and so would join the field before them.
+static TABLE_TITLE: Pattern = Pattern::new(r"(?i)^(?:abilities|ability scores|stats):?$");
+
 /// The text of the fields, and the lines of the other rows. A label that is in doubt is added to `unread`.
 pub(super) fn sort(page: &Page, header: Range<usize>, unread: &mut Vec<Unread>) -> (Passage, Vec<Line>) {
     let (mut known, mut asides) = (Passage::default(), Vec::new());
@@ -37,6 +40,7 @@ pub(super) fn sort(page: &Page, header: Range<usize>, unread: &mut Vec<Unread>) 
             (in_aside, line.lead, line.bold) = (true, name.len(), true);
         }
         match in_aside {
+            _ if TABLE_TITLE.is_match(text) => {}
             true => asides.push(line),
             false => known.copy(&page.plain, line.range.start..line.range.end + 1),
         }

@@ -18,6 +18,9 @@ use crate::tools::statblock::block::{Block, Printed, Unread};
 /// How many lines may stand between a name and the first label: art, a source, a role.
 const LOOK_BACK: usize = 4;
 
+/// How many lines the table of scores may take.
+const TABLE_LINES: usize = 25;
+
 /// How many lines of no known kind may stand among the fields.
 const STRAY_LINES: usize = 3;
 
@@ -36,10 +39,6 @@ impl Outline {
 
 /// The file as plain lines, and where its blocks are among them.
 pub(super) fn outline(source: &Passage) -> Result<(Page, Vec<Outline>), Refusal> {
-    static OBSIDIAN: Pattern = Pattern::new(r"```statblock\r?\n[> ]*[a-z_]+:|\nstats: \[\d");
-    if OBSIDIAN.is_match(source.text()) {
-        return Err(Refusal::OtherFormat("the YAML of Obsidian's Fantasy Statblocks"));
-    }
     if opens_too_many_blocks(source.text()) {
         return Err(Refusal::TooManyBlocks);
     }
@@ -117,6 +116,11 @@ fn header(page: &Page, floor: usize, anchor: usize) -> (Range<usize>, usize) {
     };
     let start =
         (floor.max(anchor.saturating_sub(LOOK_BACK))..anchor).rev().take_while(is_field).last().unwrap_or(anchor);
+    // The scores may come first, a cell to a line.
+    let cells = (floor.max(start.saturating_sub(TABLE_LINES))..start).rev();
+    let cells = cells.take_while(|index| abilities::is_row(text_at(page, *index)));
+    let start =
+        cells.filter(|index| matches!(label_at(page, *index), Some((Label::Abilities, _)))).last().unwrap_or(start);
     let mut seen: Vec<Label> = Vec::new();
     let mut end = anchor + 1;
     for (index, line) in page.lines.iter().enumerate().skip(start) {
@@ -131,7 +135,9 @@ fn header(page: &Page, floor: usize, anchor: usize) -> (Range<usize>, usize) {
         };
         let is_misspelt = || labels::misspelt(text).is_some();
         let is_prose = || {
-            entries::section(text).is_some()
+            // The last word of `from nonmagical attacks` may have a line to itself.
+            let ends_field = text.starts_with(char::is_lowercase) && label_at(page, index + 1).is_some();
+            (entries::section(text).is_some() && !ends_field)
                 || (entries::name_length(page, line).is_some_and(|name| name < text.len())
                     && !fields_resume()
                     && !is_misspelt())
@@ -187,6 +193,7 @@ fn title(page: &Page, floor: usize, below: usize) -> Option<usize> {
 /// Reads the block of `outline`, which ends where `next` starts if not before.
 pub(super) fn block(page: &Page, outline: &Outline, next: Option<&Outline>) -> Block {
     static RATED_NAME: Pattern = Pattern::new(r"[ ,(\m]+(?:CR|Challenge|CHALLENGE):? \d");
+    static STATISTICS: Pattern = Pattern::new(r"(?i)^(?:stat ?block|statistics|stats)$");
     static NAME_LABEL: Pattern = Pattern::new(r"(?i)^name: ?");
     let mut block = Block::default();
     let lines = |range: Range<usize>| page.lines.get(range).unwrap_or_default();
@@ -207,7 +214,13 @@ pub(super) fn block(page: &Page, outline: &Outline, next: Option<&Outline>) -> B
         block.unread.push(Unread::too_long(block.name.span.clone()));
         return block;
     };
-    let (header, asides) = rows::sort(page, outline.header.clone(), &mut block.unread);
+    let (mut header, asides) = rows::sort(page, outline.header.clone(), &mut block.unread);
+    let mut body = lines(outline.header.end..next.map_or(page.lines.len(), Outline::start));
+    if !labels::all(header.text()).contains(&Label::Challenge) {
+        let closing;
+        (body, closing) = body.split_at(closing_rating(page, body).unwrap_or(body.len()));
+        closing.iter().for_each(|line| header.copy(&page.plain, line.range.start..line.range.end + 1));
+    }
     let mut fields = labels::split(&header);
     if fields.iter().all(|(label, _)| *label != Label::Challenge) {
         fields.extend(labels::split(&page.plain.slice(rating..first.range.end.min(rating + kind::LONGEST))));
@@ -216,7 +229,18 @@ pub(super) fn block(page: &Page, outline: &Outline, next: Option<&Outline>) -> B
         let xp = kind::split_xp(page.text(line)).1;
         fields.extend(xp.map(|xp| (Label::Experience, page.plain.slice(line.range.end - xp.len()..line.range.end))));
     }
-    match outline.kind.and_then(|index| kind::read(text_at(page, index))) {
+    let opening =
+        (outline.start()..outline.header.start).filter(|&index| ![outline.title, outline.kind].contains(&Some(index)));
+    let opening: Vec<&str> =
+        opening.map(|index| text_at(page, index)).filter(|text| !STATISTICS.is_match(text)).collect();
+    let kind = outline.kind.and_then(|index| kind::read(text_at(page, index)));
+    let opening = opening.join("\n");
+    if opening.len() > room {
+        block.unread.push(Unread::too_long(block.name.span.clone()));
+    } else {
+        block.keep_as_lore("", &opening);
+    }
+    match kind.or_else(|| kind::in_sentence(&opening)) {
         Some(kind) => block.kind = kind,
         None => block.unread.push(Unread::new(
             "size",
@@ -227,8 +251,13 @@ pub(super) fn block(page: &Page, outline: &Outline, next: Option<&Outline>) -> B
     fields::read(&mut block, fields);
     let frame = Line { quoted: lines(outline.header.clone()).iter().all(|line| line.quoted), ..first };
     entries::read(&mut block, page, &frame, &asides, BLOCK_BYTES);
-    let end = next.map_or(page.lines.len(), Outline::start);
-    entries::read(&mut block, page, &frame, lines(outline.header.end..end), room);
+    entries::read(&mut block, page, &frame, body, room);
     entries::restore_actions(&mut block.entries);
     block
+}
+
+/// Some books print the rating last, perhaps with its XP on a line of its own. Gives the position of its line.
+fn closing_rating(page: &Page, body: &[Line]) -> Option<usize> {
+    static RATING: Pattern = Pattern::new(r"^(?:CR|Challenge):? \d[^.]{0,40}$");
+    (body.len().saturating_sub(2)..body.len()).find(|&index| RATING.is_match(page.text(&body[index])))
 }

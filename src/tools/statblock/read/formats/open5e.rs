@@ -1,28 +1,26 @@
 //! Reads the creatures of 5e-database and of Open5e, as a fixture or as pages of its API.
 //!
-//! Each creature's keys are set out as the fields that a book would print, so one piece of code reads
-//! the figures of every format. Of an action only the text counts: the structured copies beside it
-//! are often wrong, and no reader sees them.
+//! Of an action only the text counts: the structured copies beside it are often wrong, and no reader sees them.
 
-use std::ops::Range;
-
-use super::labels::{Field, Label};
 use super::node::{Node, Object};
-use super::passage::Passage;
-use super::pattern::{Pattern, one_line};
-use super::{Refusal, fields, kind, markup, prose};
-use crate::language::limits::{BLOCK_BYTES, PRINTED_BLOCKS, PRINTED_PIECES};
+use super::parts::{add_all, list, named, plain};
 use crate::tools::statblock::block::{Block, Printed, Section, Unread};
+use crate::tools::statblock::read::labels::{Field, Label};
+use crate::tools::statblock::read::passage::Passage;
+use crate::tools::statblock::read::pattern::integer;
+use crate::tools::statblock::read::{fields, kind, prose};
 
 const ABILITIES: [&str; 6] = ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"];
 
-const SECTIONS: [(&str, Section); 6] = [
+const SECTIONS: [(&str, Section); 8] = [
     ("special_abilities", Section::Trait),
     ("traits", Section::Trait),
     ("actions", Section::Action),
     ("bonus_actions", Section::BonusAction),
     ("reactions", Section::Reaction),
     ("legendary_actions", Section::Legendary),
+    ("mythic_actions", Section::Mythic),
+    ("lair_actions", Section::Lair),
 ];
 
 const WORDS: [(&str, Label); 8] = [
@@ -36,47 +34,11 @@ const WORDS: [(&str, Label); 8] = [
     ("xp", Label::Experience),
 ];
 
-/// Where each creature stands in the document.
-pub(super) fn creatures(document: &Passage) -> Result<Vec<Range<usize>>, Refusal> {
-    static KNOWN_KEY: Pattern = Pattern::new(r#""(?:hit_points|strength)"\s*:"#);
-    static FIVE_E_TOOLS: Pattern = Pattern::new(r#""monster"\s*:\s*\[|"hp"\s*:\s*\{\s*"average""#);
-    if document.text().bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() > PRINTED_PIECES {
-        return Err(Refusal::TooManyPieces);
-    }
-    let values = Node::parse(document).map_err(|error| invalid(document.text(), &error))?.into_iter();
-    let pages = values.map(|value| value.object().any(&["results", "monsters"]).unwrap_or(value));
-    let creatures: Vec<_> = pages.flat_map(Node::items).map(Node::range).take(PRINTED_BLOCKS + 1).collect();
-    match document.text() {
-        text if creatures.is_empty() || KNOWN_KEY.is_match(text) => Ok(creatures),
-        text if FIVE_E_TOOLS.is_match(text) => Err(Refusal::OtherFormat("the JSON of 5etools")),
-        _ => Err(Refusal::OtherFormat("JSON of an unknown shape (no creature has `hit_points` or `strength`)")),
-    }
-}
-
-fn invalid(source: &str, error: &serde_json::Error) -> Refusal {
-    let line_start: usize = source.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let at = line_start + error.column().saturating_sub(1);
-    let reason = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
-    Refusal::InvalidJson { reason, span: at..at + 1 }
-}
-
-pub(super) fn block(document: &Passage, range: Range<usize>) -> Block {
-    let node = Node::at(document, range.clone());
-    if range.len() > BLOCK_BYTES {
-        let name = Printed { value: String::new(), span: node.opening() };
-        return Block { name, unread: vec![Unread::too_long(node.opening())], ..Block::default() };
-    }
+pub(super) fn block(node: Node<'_>) -> Block {
     let outer = node.object();
     let creature = outer.get("fields").map_or(outer, Node::object);
-    let name = creature.text(&["name"]);
-    let span = if name.len() > 0 { name.whole_span() } else { node.opening() };
-    let mut block = Block { name: Printed { value: one_line(name.text()), span }, ..Block::default() };
-    match kind::read(&kind_line(&creature)) {
-        Some(kind) => block.kind = kind,
-        None => {
-            block.unread.push(Unread::new("size", "`size` is not one from Tiny to Gargantuan", block.name.span.clone()))
-        }
-    }
+    let mut block = named(node, &creature);
+    kind(&mut block, &creature);
     // Open5e's second version records `Medium or Small` as Small, so the hit die says more.
     if creature.get("ability_score_strength").is_some() {
         block.kind.sizes.clear();
@@ -98,6 +60,13 @@ pub(super) fn block(document: &Passage, range: Range<usize>) -> Block {
     fields.push((Label::Skills, skills));
     nested(&mut block, &creature, "speed", |_, node| fields.push((Label::Speed, speeds(node))));
     fields::read(&mut block, fields);
+    block.modifiers_are_saves =
+        block.hit_dice.is_none() && block.abilities.iter().all(|ability| ability.save.is_some());
+    // With no list of skills, `perception` is the passive score and not a bonus.
+    if block.modifiers_are_saves && block.passive_perception.is_none() && block.skills.is_empty() {
+        let passive = creature.text(&["perception"]);
+        block.passive_perception = integer(passive.text()).map(|value| Printed { value, span: passive.whole_span() });
+    }
     let preamble = creature.text(&["legendary_desc"]);
     for (key, section) in SECTIONS {
         if section == Section::Legendary && preamble.len() > 0 {
@@ -107,6 +76,7 @@ pub(super) fn block(document: &Passage, range: Range<usize>) -> Block {
             node.items().into_iter().for_each(|item| entry(block, item, section))
         });
     }
+    block.keep_as_lore("", plain(&creature.text(&["desc"])).text());
     block
 }
 
@@ -122,40 +92,9 @@ fn nested(block: &mut Block, creature: &Object<'_>, key: &str, mut visit: impl F
     }
 }
 
-/// A description without its Markdown.
-fn plain(text: &Passage) -> Passage {
-    let plain = markup::strip(text).plain;
-    plain.slice(0..plain.text().trim_end().len())
-}
-
-fn kind_line(creature: &Object<'_>) -> String {
+fn kind(block: &mut Block, creature: &Object<'_>) {
     let text = |key| creature.text(&[key]).text().to_owned();
-    let tags = Some(text("subtype")).filter(|tags| !tags.is_empty()).map(|tags| format!(" ({tags})"));
-    format!(
-        "{} {}{}, {}",
-        text("size"),
-        text("type"),
-        tags.unwrap_or_default(),
-        text("alignment").replace(['.', ':'], "")
-    )
-}
-
-fn list(node: Node<'_>) -> Passage {
-    let mut text = Passage::default();
-    for (index, item) in node.items().into_iter().enumerate() {
-        text.add(if index > 0 { ", " } else { "" });
-        text.append(&item.text());
-    }
-    text
-}
-
-/// Appends `name value` for each pair.
-fn add_all<'a>(text: &mut Passage, pairs: impl Iterator<Item = (&'a str, Node<'a>)>) {
-    for (name, value) in pairs {
-        text.add(if text.len() > 0 { ", " } else { "" });
-        text.put(&format!("{} ", name.replace(['_', '-'], " ")), value.opening());
-        text.append(&value.text());
-    }
+    kind::from_parts(block, &text("size"), &text("type"), &text("subtype"), &text("alignment"));
 }
 
 fn armor(creature: &Object<'_>) -> Passage {
@@ -193,9 +132,12 @@ fn armor(creature: &Object<'_>) -> Passage {
 
 fn hit_points(creature: &Object<'_>) -> Passage {
     let mut text = creature.text(&["hit_points"]);
-    text.add(" (");
-    text.append(&creature.text(&["hit_points_roll", "hit_dice"]));
-    text.add(")");
+    let dice = creature.text(&["hit_points_roll", "hit_dice"]);
+    if dice.len() > 0 {
+        text.add(" (");
+        text.append(&dice);
+        text.add(")");
+    }
     text
 }
 
@@ -248,12 +190,15 @@ fn speeds(node: Node<'_>) -> Passage {
         return node.text();
     }
     let (speeds, mut text) = (node.object(), Passage::default());
-    for mode in ["walk", "burrow", "climb", "fly", "swim"] {
-        let Some(feet) = speeds.get(mode) else { continue };
-        add_all(&mut text, [(mode, feet)].into_iter());
+    let mut modes: Vec<_> =
+        speeds.0.iter().filter(|(key, _)| !["hover", "notes", "unit"].contains(&key.as_str())).collect();
+    // The mode that hovers goes last, and walking first.
+    modes.sort_by_key(|(mode, _)| (!mode.eq_ignore_ascii_case("walk"), mode.eq_ignore_ascii_case("fly")));
+    for (mode, feet) in modes {
+        add_all(&mut text, [(mode.as_str(), *feet)].into_iter());
         text.add(if text.text().ends_with(|last: char| last.is_ascii_digit()) { " ft." } else { "" });
-        text.add(if mode == "fly" && speeds.text(&["hover"]).text() == "true" { " (hover)" } else { "" });
     }
+    text.add(if speeds.text(&["hover"]).text() == "true" { " (hover)" } else { "" });
     if let Some(notes) = speeds.get("notes") {
         text.add(&format!(" ({})", notes.text().text()));
     }

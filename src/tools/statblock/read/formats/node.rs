@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use serde_json::value::RawValue;
 
-use super::passage::Passage;
-use super::pattern::Pattern;
 use crate::tools::statblock::block::Span;
+use crate::tools::statblock::read::passage::Passage;
+use crate::tools::statblock::read::pattern::Pattern;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
