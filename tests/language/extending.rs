@@ -323,3 +323,17 @@ fn each_list_of_house_rules_is_compiled_once() {
     batch.push(hero("(level: 2, with: [\"twice.rules\"])")).unwrap();
     batch.push(hero("(level: 2, with: [twice, plus])")).unwrap_err();
 }
+
+/// The ogre's greatclub is 2d8 + 4, and neither of its attacks has a name.
+#[test]
+fn a_record_with_no_name_goes_by_its_row() {
+    let sheet = Project::built_in().sheet("Creature").unwrap();
+    let attacks = |fields: &str| {
+        let ogre = sheet.instance_from_ron(&format!(r#"Creature(extends: "ogre", {fields})"#)).unwrap();
+        let all = results(&ogre)["attacks"].as_array().unwrap().clone();
+        Value::from_iter(all.iter().map(|attack| json!([attack["name"], attack["damage"]])))
+    };
+    let heavier = attacks("own_attacks: [(weapon: Greatclub, extra_dice: 2)]");
+    assert_eq!(heavier, json!([["Greatclub", "3d8 + 4"], ["Javelin", "2d6 + 4"]]));
+    assert_eq!(attacks(r#"without: ["own_attacks[Javelin]"]"#), json!([["Greatclub", "2d8 + 4"]]));
+}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::language::value::{Kind, Type, Types, Value};
+use crate::language::value::{Kind, Type, Typed, Types, Value};
 
 /// A map merges key by key, and a list of named records by name. Anything else is replaced.
 pub(crate) fn merge(types: &Types, ty: &Type, inherited: &Value, given: Value) -> Value {
@@ -18,7 +18,7 @@ pub(crate) fn merge(types: &Types, ty: &Type, inherited: &Value, given: Value) -
             }
             Value::map(entries)
         }
-        Type::List(item) if let Some(name) = name_field(types, item) => merge_by_name(name, inherited, &given),
+        Type::List(item) if name_field(types, item).is_some() => merge_by_name(types, item, inherited, &given),
         Type::Int | Type::Num | Type::Real | Type::Bool | Type::Text | Type::Dice | Type::Odds(_) => given,
         Type::Named(_) | Type::List(_) | Type::Set(_) | Type::Optional(_) | Type::Never | Type::Unknown => given,
     }
@@ -30,17 +30,27 @@ pub(super) fn name_field(types: &Types, ty: &Type) -> Option<usize> {
     record.fields.find("name").map(|(position, _)| position)
 }
 
+/// What a record goes by: its `name`, or if that is none, the first row of a table that it gives.
+pub(super) fn name_of<'a>(types: &'a Types, ty: &Type, record: &'a Value) -> Option<Typed<'a>> {
+    let fields = &types.named(ty)?.fields.all;
+    let is_row = |at: &usize| types.named(fields[*at].declared.ty.present()).is_some_and(|ty| ty.kind == Kind::Table);
+    let mut candidates = [name_field(types, ty)?].into_iter().chain((0..fields.len()).filter(is_row));
+    let at = candidates.find(|at| !record.items()[*at].is_none())?;
+    Some(types.typed(&fields[at].declared.ty, &record.items()[at]))
+}
+
 /// Each given record takes the place of the next inherited one of its name, or else goes last.
-fn merge_by_name(name: usize, inherited: &Value, given: &Value) -> Value {
-    let mut places: BTreeMap<&Value, VecDeque<usize>> = BTreeMap::new();
+fn merge_by_name(types: &Types, ty: &Type, inherited: &Value, given: &Value) -> Value {
+    let name = |record| name_of(types, ty, record).map(|name| name.to_string());
+    let mut places: BTreeMap<String, VecDeque<usize>> = BTreeMap::new();
     for (position, record) in inherited.items().iter().enumerate() {
-        if !record.items()[name].is_none() {
-            places.entry(&record.items()[name]).or_default().push_back(position);
+        if let Some(name) = name(record) {
+            places.entry(name).or_default().push_back(position);
         }
     }
     let mut merged = inherited.items().to_vec();
     for record in given.items() {
-        match places.get_mut(&record.items()[name]).and_then(VecDeque::pop_front) {
+        match name(record).and_then(|name| places.get_mut(&name)?.pop_front()) {
             Some(position) => merged[position] = record.clone(),
             None => merged.push(record.clone()),
         }

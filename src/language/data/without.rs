@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::directives::{Directive, Mention};
+use super::merge::name_of;
 use super::path;
 use super::read::Reader;
 use super::unknown_input::not_an_input;
@@ -137,10 +138,9 @@ type NamedPart<'a> = (String, Part, Typed<'a>);
 /// Each part of a value, with what a path calls it: its key, its field, its `name`, or else the item itself.
 fn named_parts(value: Typed<'_>) -> Vec<NamedPart<'_>> {
     let item_name = |item: Typed<'_>| match item.contents() {
-        Some(Contents::Fields(fields)) => match fields.iter().find(|(field, _)| *field == "name") {
-            Some((_, name)) if !name.value.is_none() => name.to_string(),
-            _ => item.brief(),
-        },
+        Some(Contents::Fields(_)) => {
+            name_of(item.types, item.ty.present(), item.value).map_or_else(|| item.brief(), |name| name.to_string())
+        }
         _ => item.to_string(),
     };
     match value.contents().filter(|_| !matches!(value.value, Value::Odds(_))) {
