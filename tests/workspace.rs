@@ -64,7 +64,7 @@ fn the_built_in_project_stands_behind() {
 #[test]
 fn check_and_lock() {
     let workspace = workspace();
-    assert_eq!(json_of(workspace.check(&[])), json!({"rules_files": 2, "data_files": 2}));
+    assert_eq!(json_of(workspace.check(&[])), json!({"rules_files": 2, "data_files": 2, "tests": 0}));
     let error = workspace.with_source("data/cy.ron", "Hero(level: 21)").unwrap().check(&[]).unwrap_err();
     assert_eq!(error.diagnostics()[0].location().unwrap().to_string(), "data/cy.ron:1:13");
     assert_eq!(workspace.lock(&[]).unwrap().failed, 0);

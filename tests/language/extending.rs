@@ -101,6 +101,7 @@ fn house_rules_apply_in_order_and_are_inherited() {
     assert_eq!(hp(&project, r#"Hero(level: 1, with: ["plus", "twice"])"#), (10 + 1) * 2);
     assert_eq!(hp(&project, r#"Hero(extends: "twice.ron", with: ["plus", "twice"])"#), 10 * 2 + 1);
     assert_eq!(hp(&project, r#"Hero(extends: "twice.ron", without: ["with[twice.rules]"])"#), 10);
+    assert_eq!(hp(&project, r#"Hero(extends: "twice.ron", without: ["with.twice"])"#), 10);
     assert_eq!(hp(&project.clone().with_house_rule("more/plus.rules"), r#"Hero(extends: "twice.ron")"#), 10 * 2 + 1);
     let idle = project.with_source("rules/other.rules", "extends Creature");
     assert!(refusal(load(&idle, r#"Hero(level: 1, with: ["other"])"#)).starts_with("idle_house_rule <data>:1:23"));
@@ -336,4 +337,10 @@ fn a_record_with_no_name_goes_by_its_row() {
     let heavier = attacks("own_attacks: [(weapon: Greatclub, extra_dice: 2)]");
     assert_eq!(heavier, json!([["Greatclub", "3d8 + 4"], ["Javelin", "2d6 + 4"]]));
     assert_eq!(attacks(r#"without: ["own_attacks[Javelin]"]"#), json!([["Greatclub", "2d8 + 4"]]));
+}
+
+#[test]
+fn a_name_in_another_spelling_is_a_namesake() {
+    let hero = load(&project(&[BASE]), r#"Hero(extends: "base", moves: [(name: "tail slap", power: 9)])"#).unwrap();
+    assert_eq!(results(&hero)["power"], 2 + 9);
 }

@@ -177,3 +177,12 @@ fn each_link_of_a_chain_of_house_rules_is_checked() {
     assert_eq!(folder.run("check").text(), "no errors in 1,001 rules files and 0 data files");
     folder.edit("rules/h0.rules", "= 1", "= levle").run("check").fails(&["unknown_name"], &["h0.rules"]);
 }
+
+#[test]
+fn a_range_is_not_taken_for_a_difference() {
+    let rules = [("rules/trap.rules", "sheet Trap  input harm: Odds<Int>")];
+    let sheet = rulec::Project::from_sources(rules).sheet("Trap").unwrap();
+    let error = sheet.instance_from_ron(r#"Trap(harm: "2-12")"#).unwrap_err();
+    assert!(error.to_string().contains("a range or a sum"), "{error}");
+    assert!(sheet.instance_from_ron("Trap(harm: -10)").is_ok());
+}

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use crate::language::diagnostic::wording;
 use crate::language::value::{Kind, Type, Typed, Types, Value};
 
 /// A map merges key by key, and a list of named records by name. Anything else is replaced.
@@ -41,7 +42,7 @@ pub(super) fn name_of<'a>(types: &'a Types, ty: &Type, record: &'a Value) -> Opt
 
 /// Each given record takes the place of the next inherited one of its name, or else goes last.
 fn merge_by_name(types: &Types, ty: &Type, inherited: &Value, given: &Value) -> Value {
-    let name = |record| name_of(types, ty, record).map(|name| name.to_string());
+    let name = |record| name_of(types, ty, record).map(|name| wording::folded(&name.to_string()));
     let mut places: BTreeMap<String, VecDeque<usize>> = BTreeMap::new();
     for (position, record) in inherited.items().iter().enumerate() {
         if let Some(name) = name(record) {

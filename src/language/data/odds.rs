@@ -18,6 +18,12 @@ impl Reader<'_> {
                     return self.refuse(error.help(complaint.help));
                 }
             };
+            if notation.terms.is_empty() && written.trim().chars().skip(1).any(|sign| sign == '+' || sign == '-') {
+                let error =
+                    Diagnostic::new(Code::BadDice, "these odds have no dice, so they could be a range or a sum");
+                return self
+                    .refuse(error.label(&node.span, "here").help("write dice, a list of outcomes, or one number"));
+            }
             let budget = &mut self.room.odds;
             notation.odds(budget).and_then(|odds| odds.widen(outcome, budget))
         } else if matches!(node.shape, Shape::Map(_)) {

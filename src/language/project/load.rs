@@ -213,7 +213,7 @@ impl Load {
         Ok(all)
     }
 
-    /// For `without: ["with"]`, or `"with[one.rules]"`.
+    /// For `without: ["with"]`, `"with[one.rules]"` or `"with.one"`.
     fn drop_house_rules(
         &self,
         all: &mut Vec<With>,
@@ -221,7 +221,7 @@ impl Load {
         sheet_name: &Span,
         wanted: Wanted<'_>,
     ) -> Result<()> {
-        let (root, rest) = path.text.split_once('[').unwrap_or((&path.text, ""));
+        let (root, rest) = path.text.split_once(['[', '.']).unwrap_or((&path.text, ""));
         let is_input = || {
             self.sheet_for(sheet_name, wanted, &[]).is_ok_and(|sheet| Directive::With.is_an_input_of(sheet.program()))
         };

@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::{Evaluator, Instance, failure};
 use crate::language::check::RuleId;
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::limits::REPORTED_ERRORS;
+use crate::language::limits::{MEMBER_STEPS, REPORTED_ERRORS, STEPS};
 use crate::language::tape::{StepId, Trace};
 use crate::language::value::{Fault, Value};
 
@@ -16,14 +16,29 @@ impl Instance {
     ///
     /// There are none for data that fails a `require`, which evaluating it reports.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let members = self.layers.members.all().into_iter().flat_map(Self::own_warnings);
-        self.own_warnings().into_iter().chain(members).take(REPORTED_ERRORS).collect()
+        let (mut warnings, mut spent) = (Vec::new(), 0);
+        for instance in [self].into_iter().chain(self.layers.members.all()) {
+            if spent > MEMBER_STEPS {
+                warnings.push(Diagnostic::warning(
+                    Code::Limit,
+                    "the members' warnings take too long, so some are left out",
+                ));
+                break;
+            }
+            let (is_clean, steps) = instance.screen();
+            spent += steps;
+            if !is_clean {
+                warnings.extend(instance.own_warnings());
+            }
+            if warnings.len() >= REPORTED_ERRORS {
+                break;
+            }
+        }
+        warnings.truncate(REPORTED_ERRORS);
+        warnings
     }
 
     fn own_warnings(&self) -> Vec<Diagnostic> {
-        if self.sheet.program().warns.is_empty() || self.is_surely_clean() {
-            return Vec::new();
-        }
         let Ok(mut run) = self.sheet.start(self) else { return Vec::new() };
         let program = self.sheet.program();
         if program.requires.iter().any(|&require| run.evaluate(require, None).is_err()) {
@@ -52,14 +67,17 @@ impl Instance {
         warnings
     }
 
-    /// Most data is, and the optimised tape shows that without keeping a trace.
-    fn is_surely_clean(&self) -> bool {
+    /// Whether no `warn` has anything to say, and the steps that it took to know. The optimised tape tells without a trace.
+    fn screen(&self) -> (bool, u64) {
         let sheet = &self.sheet;
+        if sheet.program().warns.is_empty() {
+            return (true, 0);
+        }
         let plan = sheet.0.warns.get_or_init(|| Arc::new(Plan::new(sheet, sheet.program().warns.clone())));
-        let mut evaluator = Evaluator::new(sheet.clone(), plan.clone());
-        evaluator
-            .evaluate(self)
-            .is_ok_and(|results| results.values().iter().all(|messages| messages.items().is_empty()))
+        match Evaluator::new(sheet.clone(), plan.clone()).values_and_steps(self) {
+            Ok((values, steps)) => (values.iter().all(|messages| messages.items().is_empty()), steps),
+            Err(_) => (false, STEPS),
+        }
     }
 
     fn word_warnings<'a>(
