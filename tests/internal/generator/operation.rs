@@ -47,6 +47,9 @@ impl Generator {
             (Type::Int | Type::Num | Type::Real, 2) => format!("product({})", self.exact(&ty.list(), depth)),
             (Type::Named(0), _) => format!("shift({}, {})", self.exact(ty, depth), self.exact(&Type::Int, depth)),
             (Type::Bool, 0) => format!("contains({})", commas(self.pair(&Type::Text, depth))),
+            (Type::Text, 0) if depth.is_multiple_of(2) => {
+                format!(r#"(closest({}, ["wolves", "Orcs", "hill giant"]) ?? "far")"#, self.exact(ty, depth))
+            }
             (Type::Text, 0) => format!("lower({})", self.exact(ty, depth)),
             (Type::Text, 1) => format!("signed({})", self.exact(&Type::Num, depth)),
             (Type::Text, _) if self.random.percent(70) => {

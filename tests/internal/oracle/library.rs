@@ -87,6 +87,7 @@ pub(super) fn call(name: &str, arguments: Vec<Value>, types: &Types) -> Worked {
             Value::Case(*id, nearest.unwrap(), Vec::new())
         }
         ("contains", [Value::Text(text), Value::Text(part)]) => Value::Bool(text.contains(part)),
+        ("closest", [Value::Text(text), Value::List(texts)]) => closest(text, texts),
         ("lower", [Value::Text(text)]) => Value::Text(text.to_lowercase()),
         ("split", [Value::Text(text), Value::Text(separator)]) => {
             Value::List(text.split(separator).map(|piece| Value::Text(piece.to_owned())).collect())
@@ -142,4 +143,19 @@ pub(super) fn look_up(collection: &Value, key: &Value) -> Worked {
         _ => panic!("{collection:?} has no entries"),
     }
     .cloned()
+}
+
+/// A slip is at most one edit in three letters, and four in all. A shortened word comes after any slip.
+fn closest(written: &str, texts: &[Value]) -> Value {
+    let plain = |text: &str| text.to_lowercase().replace(['_', '-', ' ', '\'', '’'], "");
+    let word = plain(written);
+    let allowed = (word.chars().count() / 3).clamp(1, 4);
+    let ranked = texts.iter().filter_map(|text| {
+        let Value::Text(text) = text else { unreachable!() };
+        let (other, edits) = (plain(text), strsim::osa_distance(&word, &plain(text)));
+        let is_shortened = word.len().min(other.len()) >= 3 && (word.starts_with(&other) || other.starts_with(&word));
+        let is_slip = edits <= allowed && edits < word.len();
+        (is_slip || is_shortened).then_some((text != written, if is_slip { edits } else { allowed + 1 }, text))
+    });
+    ranked.min().map_or(Value::None, |(.., text)| Value::Text(text.clone()))
 }
