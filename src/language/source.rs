@@ -10,6 +10,8 @@ use std::sync::{Arc, OnceLock};
 /// What the name of each file that ships inside rulec starts with.
 pub(crate) const BUILT_IN: &str = "<built-in>/";
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 /// The text of one file. Clones share it, and are equal only to each other.
 #[derive(Clone)]
 pub(crate) struct Source(Arc<File>);
@@ -18,6 +20,8 @@ struct File {
     name: String,
     text: String,
     is_made_up: bool,
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
+    had_byte_order_mark: bool,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -32,14 +36,12 @@ impl Source {
     }
 
     fn of(name: String, mut text: String, is_made_up: bool) -> Self {
-        // Text that a host read with `read_to_string` still has its byte-order mark.
-        if text.starts_with('\u{feff}') {
-            text.remove(0);
-        }
+        let marks = text.len() - text.trim_start_matches(BYTE_ORDER_MARK).len();
+        text.drain(..marks);
         if text.contains('\r') {
             text = text.split("\r\n").map(|stretch| stretch.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n");
         }
-        Self(Arc::new(File { name, text, is_made_up, line_starts: OnceLock::new() }))
+        Self(Arc::new(File { name, text, is_made_up, had_byte_order_mark: marks > 0, line_starts: OnceLock::new() }))
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -85,6 +87,24 @@ impl Source {
     fn line_starts(&self) -> &[usize] {
         let after_ends = || self.text().match_indices('\n').map(|(at, _)| at + 1);
         self.0.line_starts.get_or_init(|| std::iter::once(0).chain(after_ends()).collect())
+    }
+}
+
+/// What a tool that rewrites a file must know of how it was saved.
+#[cfg(feature = "tools")]
+impl Source {
+    pub(crate) fn has_extension(&self, extension: &str) -> bool {
+        self.name().rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case(extension))
+    }
+
+    /// That of the first line.
+    pub(crate) fn line_ending(&self) -> &'static str {
+        if self.text().split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) { "\r\n" } else { "\n" }
+    }
+
+    /// A new text for this file, with a byte-order mark if the file had one.
+    pub(crate) fn marked_alike(&self, text: String) -> String {
+        if self.0.had_byte_order_mark { format!("{BYTE_ORDER_MARK}{text}") } else { text }
     }
 }
 

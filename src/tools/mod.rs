@@ -5,6 +5,8 @@ pub(crate) mod lock;
 #[cfg(feature = "tools")]
 pub(crate) mod diff;
 #[cfg(feature = "tools")]
+pub(crate) mod edit;
+#[cfg(feature = "tools")]
 pub(crate) mod explain;
 #[cfg(feature = "tools")]
 pub(crate) mod odds;

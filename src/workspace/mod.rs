@@ -22,6 +22,7 @@ mod lock;
 mod notes;
 mod overlay;
 mod public;
+mod rewrite;
 mod runner;
 mod sheets;
 #[cfg(feature = "statblocks")]

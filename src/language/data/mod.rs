@@ -23,4 +23,6 @@ pub(crate) use read::{MemberReader, Reader, Room};
 pub(crate) use ron::tokens;
 pub(crate) use ron::{Node, Shape, parse, parse_setting};
 pub(crate) use unknown_input::names_no_sheet;
+#[cfg(feature = "tools")]
+pub(crate) use unknown_input::not_an_input;
 pub(crate) use without::not_inherited;

@@ -128,7 +128,7 @@ pub(crate) fn equals_sign(setting: &str) -> Option<usize> {
 }
 
 /// A step as a map's key. In quotes, it has RON's escapes.
-pub(super) fn key_node(step: &Span) -> Result<Node> {
+pub(crate) fn key_node(step: &Span) -> Result<Node> {
     let (source, Range { start, end }) = (step.source(), step.range());
     if source.text()[..start].ends_with('"') && source.text()[end..].starts_with('"') {
         return parse_setting(&source.span(start - 1..end + 1));

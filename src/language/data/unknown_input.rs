@@ -14,7 +14,7 @@ pub(crate) fn names_no_sheet(node: &Node) -> Diagnostic {
         .help("start it with the sheet's name, as in `Hero(...)`, or pass `--sheet`")
 }
 
-pub(super) fn not_an_input(program: &Program, sheet: &str, name: &Span) -> Diagnostic {
+pub(crate) fn not_an_input(program: &Program, sheet: &str, name: &Span) -> Diagnostic {
     program.inputs.advise(name, unknown_or_derived(program, sheet, name))
 }
 

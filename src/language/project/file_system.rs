@@ -32,7 +32,8 @@ pub(crate) trait FileSystem: Debug + Send + Sync {
         if bytes.len() > limit {
             return Err(file_too_large(name, limit));
         }
-        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let encoding = encoding_rs::Encoding::for_bom(&bytes).map_or(encoding_rs::UTF_8, |(encoding, _)| encoding);
+        let (text, malformed) = encoding.decode_without_bom_handling(&bytes);
         let source = Source::new(name, text);
         if !malformed {
             return Ok(source);

@@ -117,7 +117,6 @@ impl SheetStore {
     }
 
     /// The sheet that data is for, with its house rules on.
-    #[cfg(feature = "ide")]
     pub(crate) fn sheet_of(self: &Arc<Self>, node: &Node) -> Result<Sheet> {
         Ok(Load::new(self.clone(), self.finder()).resolve(node, Wanted::Any)?.sheet)
     }

@@ -163,6 +163,29 @@ impl Workspace {
     }
 }
 
+/// Changing a file's text. Nothing is saved: write the text out, or hand it to [`with_source`](Self::with_source). It keeps
+/// the file's line ends and byte-order mark.
+impl Workspace {
+    /// A data file's text with `value`, which is RON, at a path such as `attacks[0].dice`; with `None`, without that path.
+    /// Comments and layout stay as they are.
+    ///
+    /// `list[]` adds an item, and a place that is missing on the way is made, empty. Only this file's own text counts, and
+    /// not its parents or the defaults. The value's type is not checked.
+    ///
+    /// ```
+    /// let workspace = rulec::Workspace::from_sources([
+    ///     ("rules/hero.rules", "sheet Hero  input level: Int  input gear: List<Text> = []"),
+    ///     ("data/ann.ron", "Hero(level: 3) // for now"),
+    /// ])?;
+    /// assert_eq!(workspace.edit("ann.ron", "level", Some("4"))?, "Hero(level: 4) // for now");
+    /// assert_eq!(workspace.edit("ann.ron", "gear[]", Some(r#""rope""#))?, r#"Hero(level: 3, gear: ["rope"]) // for now"#);
+    /// # Ok::<(), rulec::Error>(())
+    /// ```
+    pub fn edit(&self, file: &str, path: &str, value: Option<&str>) -> Result<String> {
+        self.edit_file(file.as_ref(), path, value)
+    }
+}
+
 fn diff_report(compare: impl FnOnce(&mut dyn FnMut(FileDiff) -> Result<()>) -> Result<Errors>) -> Result<Report> {
     let (mut summary, mut lines) = (diff::Report::default(), Vec::new());
     let errors = compare(&mut |diff| {
