@@ -4,6 +4,7 @@
 
 mod command;
 mod exported;
+mod fields;
 mod findings;
 mod formats;
 mod import;

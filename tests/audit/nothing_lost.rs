@@ -249,6 +249,39 @@ fn a_plain_multiattack_and_a_save_for_half_become_fields() {
 }
 
 #[test]
+fn words_that_the_rules_would_put_otherwise_are_kept() {
+    let rock = "***Rock.*** *Melee Weapon Attack:* +5 to hit, range 20/60 ft., one target. *Hit:* 6 (1d6 + 3) bludgeoning damage.";
+    let armor = "11 in human form, 14 (natural armor) in bear form";
+    let block =
+        edited(WARDEN, &[("16 (chain shirt, shield)", armor), ("### Actions", &format!("### Actions\n{rock}\n"))]);
+    let printed = Imported::new(&block, &[]).printed();
+    assert!(printed.contains(rock) && printed.contains("14 (natural armor) in bear form"), "{printed}");
+
+    let grouped = sample("json-hover-dropped.json").replacen("\"name\"", "\"group\": \"Lamps\", \"name\"", 1);
+    assert!(Imported::new(&grouped, &[]).printed().contains("***Group.*** Lamps"));
+}
+
+#[test]
+fn it_is_the_creature_itself_until_a_trait_speaks_of_another() {
+    let traits = [
+        ("Whenever the warden takes cold damage, it must succeed on a DC 19 Wisdom saving throw or sulk.", 0),
+        ("When a creature touches the warden, it must succeed on a DC 19 Wisdom saving throw or sulk.", 1),
+        ("If a horse sees the warden, it must make a DC 19 Wisdom saving throw.", 1),
+    ];
+    for (words, findings) in traits {
+        let report = &crate::support::reports(edited(WARDEN, &[("The warden never gives change.", words)]))[0];
+        assert_eq!(fields(report, "findings").len(), findings, "{words}");
+    }
+}
+
+#[test]
+fn a_speed_may_be_named_after_its_figure() {
+    let block = edited(WARDEN, &[("30 ft.", "30 ft., 60 ft. fly, 20 ft. (swimming)")]);
+    let speeds = &Imported::new(&block, &[]).eval(&["--format", "json"]).lines()[0]["speeds"];
+    assert_eq!(*speeds, json!({"Walk": 30, "Fly": 60, "Swim": 20}));
+}
+
+#[test]
 fn a_table_of_modifiers_gives_the_least_scores() {
     let block = edited(
         WARDEN,

@@ -26,7 +26,6 @@ fn an_unreadable_field_is_named_and_the_rest_is_checked() {
         ("passive", "darkvision, passive", "senses"),
         ("Perception 13", "Perception", "senses"),
         ("30 ft.", "30 ft., flyy 60 ft.", "speed"),
-        ("30 ft.", "30 ft., 60 ft. fly", "speed"),
     ] {
         let report = reports(edited(WARDEN, &[(old, new), ("9 (-1)", "9 (+1)")])).remove(0);
         if fields(&report, "unread") != [field] || summary(&report) != ["modifiers.Int 1 -> -1"] {

@@ -14,7 +14,7 @@ use crate::language::limits::grouped;
 use crate::language::sheet::argument;
 use crate::language::source::Span;
 
-const FILTERS: [&str; 5] = ["signed", "thousands", "words", "lower", "upper"];
+const FILTERS: [&str; 7] = ["signed", "thousands", "words", "lower", "upper", "capitalize", "list"];
 
 /// A placeholder's value as text, and its path with every list item by position.
 pub(super) struct Filled {
@@ -77,10 +77,12 @@ impl<'a> Resolver<'a> {
         let refuse = |reason: &str, advice| {
             Err(Mistake { message: format!("`{}` {reason}", &written[within.clone()]), within: within.clone(), advice })
         };
+        let is_listed = filter.clone().is_some_and(|filter| written[filter].eq_ignore_ascii_case("list"));
         let text = match value.kind() {
             ValueKind::None => {
                 return refuse("has no value here", Advice::Say("give it one, or leave it out of the text"));
             }
+            ValueKind::Seq if is_listed && let Some(items) = plain_items(&value) => items.join(", "),
             ValueKind::Seq => return refuse("is a list", Advice::Say("choose an item, with `[0]` or `[Its Name]`")),
             ValueKind::Map => return refuse("has several parts, so name one after a `.`", Advice::PartsOf(value)),
             _ => escape::as_text(&value).into_owned(),
@@ -138,6 +140,15 @@ fn names(whole: &Value) -> impl Iterator<Item = (String, Value)> {
     })
 }
 
+/// The items of a list as text, unless they have parts.
+fn plain_items(list: &Value) -> Option<Vec<String>> {
+    let plain = |item: Value| {
+        let has_parts = matches!(item.kind(), ValueKind::Seq | ValueKind::Map);
+        (!has_parts).then(|| escape::as_text(&item).into_owned())
+    };
+    list.try_iter().ok()?.map(plain).collect()
+}
+
 type Steps = Vec<Range<usize>>;
 
 /// Each step of the path, and the filter. Inside square brackets, `.` and `|` are part of a name.
@@ -177,6 +188,8 @@ fn apply(text: &str, written: &str, filter: Range<usize>) -> Result<String, Mist
         "words" => Ok(filters::words(text)),
         "lower" => Ok(text.to_lowercase()),
         "upper" => Ok(text.to_uppercase()),
+        "capitalize" => Ok(text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()),
+        "list" => Ok(text.to_owned()),
         _ => mistake(format!("there is no filter `{name}` for a placeholder"), Advice::Filters),
     }
 }

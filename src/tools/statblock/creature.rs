@@ -58,6 +58,7 @@ inputs! {
         effects: Vec<Case>,
         bonuses: Vec<NamedBonus>,
         multiattack: Vec<MultiattackPart>,
+        legendary_uses: Option<i64>,
         weapons: Vec<Case>,
         own_attacks: Vec<OwnAttack>,
         features: Vec<Feature>,
@@ -111,6 +112,7 @@ inputs! {
         poison: Option<Case>,
         escape: Option<Escape>,
         rolls: Vec<Roll>,
+        area: Option<BTreeMap<&'static str, Vec<i64>>>,
         half: bool,
         fixed_dc: Option<i64>,
     }
@@ -118,6 +120,11 @@ inputs! {
     struct Spellcasting {
         name: Option<String>,
         ability: &'static str,
+        caster_level: Option<i64>,
+        at_will: Vec<String>,
+        per_day: BTreeMap<i64, Vec<String>>,
+        by_level: BTreeMap<i64, Vec<String>>,
+        slots: BTreeMap<i64, i64>,
         fixed_dc: Option<i64>,
     }
 

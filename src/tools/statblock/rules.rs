@@ -144,6 +144,11 @@ impl Rules {
         }
     }
 
+    /// Every input and output, as JSON has them.
+    pub(super) fn all_values(&self, creature: &Creature) -> Result<serde_json::Value> {
+        Ok(serde_json::json!(self.sheet.evaluate(&self.sheet.instance(creature)?)?))
+    }
+
     /// The score nearest to `near` that gives an ability this modifier.
     pub(super) fn score_with(&self, ability: usize, modifier: i64, near: i64) -> Option<i64> {
         let ability = ABILITIES.get(ability)?;

@@ -227,7 +227,7 @@ impl<'a> Fit<'a> {
         effects.retain(|effect| !self.core.effects.contains(effect));
         effects.sort();
         effects.dedup();
-        let when = printed.note.trim_start_matches("natural armor").trim().to_owned();
+        let when = printed.note.trim().replacen("natural armor", "(natural armor)", 1);
         let mut state = State { when: Some(when), effects, ..State::default() };
         if state.effects.is_empty() || sources.unknown {
             state.natural_armor = self.hide(printed.class.value, &state.effects)?;

@@ -185,8 +185,9 @@ impl Fit<'_> {
         let abilities = ["Cha", "Wis", "Int", "Con", "Str", "Dex"]
             .into_iter()
             .filter(|ability| named.is_none_or(|named| named == *ability));
-        let candidates: Vec<_> =
-            abilities.map(|ability| Spellcasting { name: Some(name.to_owned()), ability, fixed_dc: None }).collect();
+        let candidates: Vec<_> = abilities
+            .map(|ability| Spellcasting { name: Some(name.to_owned()), ability, ..Spellcasting::default() })
+            .collect();
         let derived = self.derive(Topic::Features, |creature| creature.spellcasting = candidates.clone())?;
         let best = candidates.into_iter().zip(derived.spellcasting_stats).min_by_key(|(_, stats)| {
             let dc = dcs().next().map(|dc| dc.printed.value.abs_diff(stats.dc));

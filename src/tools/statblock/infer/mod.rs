@@ -14,6 +14,7 @@ mod features;
 mod fit;
 mod health;
 mod multiattack;
+mod plain_words;
 mod slot;
 mod stated;
 mod words;

@@ -46,12 +46,20 @@ impl Fit<'_> {
             slots.entry(slot.place.0).or_default().push(slot);
         }
         let mut all_slots: HashMap<usize, usize> = HashMap::new();
-        self.slots.iter().for_each(|slot| *all_slots.entry(slot.place.0).or_default() += 1);
-        let keys = self.keys();
+        for slot in &self.slots {
+            *all_slots.entry(slot.place.0).or_default() += 1;
+        }
+        let word_slots = if self.rules.takes_choices { self.plain_words(&mut creature)? } else { Vec::new() };
+        let mut words: HashMap<usize, Vec<&Slot>> = HashMap::new();
+        for slot in &word_slots {
+            words.entry(slot.place.0).or_default().push(slot);
+        }
+        let keys = self.keys(&creature);
         for (index, entry) in block.entries.iter().enumerate() {
-            let slots = slots.remove(&index).unwrap_or_default();
+            let mut slots = slots.remove(&index).unwrap_or_default();
             // The rules write such a sentence themselves, and then it follows every field.
             if !(self.is_written_alike(entry) && all_slots.get(&index) == Some(&slots.len())) {
+                slots.extend(words.remove(&index).unwrap_or_default());
                 creature.entries.push(paragraph(entry, slots, &keys));
             }
         }
@@ -82,7 +90,14 @@ impl Fit<'_> {
             self.block.entries.iter().filter(|other| split_usage(&other.name).0 == entry.name).count() != 1;
         let is_of_edition =
             attack.spell.is_none() == self.block.modern && self.rules.name().ends_with("51") != self.block.modern;
-        entry.is_plain_attack && entry.section == Section::Action && is_of_edition && !is_weapon && !is_named_again
+        // The rules would mend a `Melee` attack that has only a range.
+        let is_labelled_right = attack.melee == attack.reach.is_some() && attack.ranged == attack.range.is_some();
+        entry.is_plain_attack
+            && is_labelled_right
+            && entry.section == Section::Action
+            && is_of_edition
+            && !is_weapon
+            && !is_named_again
     }
 
     fn primitives(&self) -> Creature {
@@ -132,19 +147,20 @@ impl Fit<'_> {
         self.rest.own_attacks.iter().map(move |own| own.name.as_ref().or_else(|| Some(&weapon(own)?.name)))
     }
 
-    /// How a placeholder names each item: `attacks[Bite]`, or by position if the name would not do.
-    fn keys(&self) -> HashMap<(List, usize), String> {
-        let lists: [(List, &str, Vec<Option<&String>>); 3] = [
-            (List::Attacks, "attacks", self.attack_names().collect()),
-            (List::Features, "feature_stats", self.rest.features.iter().map(|feature| feature.name.as_ref()).collect()),
-            (
-                List::Spellcasting,
-                "spellcasting_stats",
-                self.rest.spellcasting.iter().map(|casting| casting.name.as_ref()).collect(),
-            ),
+    /// How a placeholder's path to each item starts: `attacks[Bite].`, or by position if the name would not do.
+    fn keys(&self, creature: &Creature) -> HashMap<(List, usize), String> {
+        let features: Vec<_> = creature.features.iter().map(|feature| feature.name.as_ref()).collect();
+        let castings: Vec<_> = creature.spellcasting.iter().map(|casting| casting.name.as_ref()).collect();
+        let lists = [
+            (List::Attacks, self.attack_names().collect()),
+            (List::Features, features.clone()),
+            (List::GivenFeatures, features),
+            (List::Spellcasting, castings.clone()),
+            (List::GivenSpellcasting, castings),
         ];
-        let mut keys = HashMap::new();
-        for (list, output, names) in lists {
+        let mut keys = HashMap::from([((List::Creature, 0), String::new())]);
+        for (list, names) in lists {
+            let output = list.name().unwrap_or_default();
             let mut uses: HashMap<String, usize> = HashMap::new();
             for name in names.iter().flatten() {
                 *uses.entry(folded(name)).or_default() += 1;
@@ -157,7 +173,7 @@ impl Fit<'_> {
                 let name = name.filter(plain).filter(|name| uses.get(&folded(name)) == Some(&1));
                 keys.insert(
                     (list, position),
-                    format!("{output}[{}]", name.cloned().unwrap_or_else(|| position.to_string())),
+                    format!("{output}[{}].", name.cloned().unwrap_or_else(|| position.to_string())),
                 );
             }
         }
@@ -176,7 +192,7 @@ fn paragraph(entry: &Entry, mut slots: Vec<&Slot>, keys: &HashMap<(List, usize),
     for slot in slots {
         let (_, list, position) = slot.place;
         if let Some(key) = keys.get(&(list, position)).filter(|_| slot.within.start >= at) {
-            text += &format!("{}{{{key}.{}}}", literal(at..slot.within.start), slot.path);
+            text += &format!("{}{{{key}{}}}", literal(at..slot.within.start), slot.path);
             at = slot.within.end;
         }
     }

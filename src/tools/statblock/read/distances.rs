@@ -89,7 +89,17 @@ fn printed_speeds<'t>(block: &mut Block, text: &'t str) -> (&'t str, Vec<Speed<'
         block.hover |= !part(4).is_empty();
         at = whole.end();
     }
+    speeds.iter_mut().filter(|speed| !speed.is_named).for_each(take_name_from_after);
     (first, speeds)
+}
+
+/// `60 ft. fly`, or `60 ft. (flying)`.
+fn take_name_from_after(speed: &mut Speed<'_>) {
+    static NAME: Pattern = Pattern::new(r"(?i)^[ (]*(burrow|climb|fly|swim)(?:ing|ming)?(?: speed)?\)?\s*(?:[,;]|$)");
+    if let Some(found) = NAME.captures(speed.after) {
+        (speed.distance.name, speed.is_named) = (found[1].to_lowercase(), true);
+        speed.after = &speed.after[found.get_match().end()..];
+    }
 }
 
 pub(super) fn senses(block: &mut Block, value: &Passage) {

@@ -4,6 +4,7 @@
 //! what cannot be read is recorded as unread. Nothing here knows a formula.
 
 mod abilities;
+pub(super) mod areas;
 mod columns;
 pub(super) mod dice;
 mod distances;
@@ -18,6 +19,7 @@ pub(super) mod pattern;
 mod pdf;
 mod prose;
 mod rows;
+pub(super) mod spells;
 mod text;
 
 use super::block::{Block, Span};

@@ -1,7 +1,8 @@
 //! Regular expressions, compiled on first use, and the numbers that they capture.
 //!
 //! Every pattern runs in linear time. `\m` stands for a minus sign as any typesetter sets it, and `\N` for a
-//! number that may have commas. `\F` may have a fraction too, and `\U` is a unit of length. `\b`, `\d` and `\s` are ASCII, which keeps accented text on the fast path.
+//! number that may have commas. `\F` may have a fraction too, `\U` is a unit of length, and `\f` is a size such as
+//! `30-foot`, whose number is captured. `\b`, `\d` and `\s` are ASCII, which keeps accented text on the fast path.
 
 use std::sync::OnceLock;
 
@@ -22,6 +23,7 @@ impl Pattern {
             let source = self
                 .source
                 .replace(r"\m", r"[\-\u{2010}-\u{2015}\u{2212}]")
+                .replace(r"\f", r"(?:^|[^0-9,.])([1-9]\d{0,3})[- ](?:foot|feet|ft\.?)")
                 .replace(r"\F", r"\d+(?:[,.]\d+)*")
                 .replace(r"\U", r"(?:ft\b\.?|feet|foot|['’]|met(?:er|re)s?\b|m\b\.?|miles?\b|km\b)")
                 .replace(r"\N", r"\d+(?:,\d{3})*")

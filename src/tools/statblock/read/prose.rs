@@ -275,6 +275,12 @@ impl<'a> Reader<'a> {
         static NAMED_BEFORE: Pattern = Pattern::new(r"(?i)([a-z]+)\s*\(?$");
         static ANY_SAVE: Pattern = Pattern::new(r"(?i)^\)?\s*sav(?:ing|e)\b");
         static SAVE_AFTER: Pattern = Pattern::new(r"(?i)^\)?\s*([a-z]+?)\.?\s*(?:or\s+[a-z]+\s+)?sav(?:ing|e)");
+        static SOMEONE_ELSE: Pattern = Pattern::new(
+            r"(?i)creature|target|attacker|victim|enem|\b(?:an?|any\w*|some\w+|each|every\w*|who\w*|one)\s+(?:\w+\s){0,3}(?:that|who|within|in range)\b|\b(?:if|when|whenever) an?\b",
+        );
+        let is_trait = self.entry.section == Section::Trait && self.entry.attacks.is_empty();
+        let others_from =
+            if is_trait { SOMEONE_ELSE.find(self.text.text()).map_or(usize::MAX, |who| who.start()) } else { 0 };
         for found in DC.captures_all(self.text.text()) {
             let range = found.get_match().range();
             let (before, after) = (self.before(range.start), self.after(range.end));
@@ -292,7 +298,7 @@ impl<'a> Reader<'a> {
                 let ability = ability.or_else(|| save(&NAMED_BEFORE, before).filter(|_| is_save));
                 ability.map(Against::Save).or(is_save.then_some(Against::SomeSave))
             };
-            if self.entry.section == Section::Lair || self.rolls_itself(before) {
+            if self.entry.section == Section::Lair || self.rolls_itself(before, range.start < others_from) {
                 continue;
             }
             let Some(against) = against.filter(|_| !FORMULA.is_match(after)) else { continue };
@@ -304,9 +310,14 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether the words before a DC have the creature itself make the save, as a swallower does to keep its meal down.
-    fn rolls_itself(&self, before: &str) -> bool {
+    /// With `is_alone`, the entry has spoken of no one else, so `it` is the creature.
+    fn rolls_itself(&self, before: &str, is_alone: bool) -> bool {
+        static IT: Pattern = Pattern::new(r"(?i)\bit (?:must (?:succeed on|make)|makes|succeeds on) an? $");
         static SAVER: Pattern =
             Pattern::new(r"(?i)\bthe ((?:[\p{L}'’-]+ ){1,3})(?:must (?:succeed on|make)|makes|succeeds on) an? $");
+        if is_alone && IT.is_match(before) {
+            return true;
+        }
         let saver = SAVER.captures(before).and_then(|found| found.get(1)).map_or("", |saver| saver.as_str());
         let is_in_name = |word: &str| self.creature.split([' ', ',']).any(|part| part.eq_ignore_ascii_case(word));
         !saver.is_empty() && saver.split_whitespace().all(is_in_name)

@@ -1,7 +1,7 @@
 //! Reads a creature of a 5etools bestiary.
 
 use super::node::{Node, Object};
-use super::parts::{add_all, between, joined, named};
+use super::parts::{add_all, between, joined, keep_shelving, named};
 use super::tags::expand;
 use crate::tools::statblock::block::{Block, Section, Unread};
 use crate::tools::statblock::read::labels::Label;
@@ -90,6 +90,7 @@ pub(super) fn block(node: Node<'_>, is_2024: bool) -> Block {
     if let Some(lore) = creature.get("fluff").and_then(|fluff| fluff.object().get("entries")) {
         block.keep_as_lore("", paragraphs(lore, 0).text());
     }
+    keep_shelving(&mut block, &creature, "environment");
     for key in ["legendaryGroup", "_versions"] {
         let reason = "it stands for text that is kept elsewhere";
         block.unread.extend(creature.get(key).map(|node| Unread::new(key, reason, node.opening())));

@@ -3,7 +3,7 @@
 //! Of an action only the text counts: the structured copies beside it are often wrong, and no reader sees them.
 
 use super::node::{Node, Object};
-use super::parts::{add_all, list, named, plain};
+use super::parts::{add_all, keep_shelving, list, named, plain};
 use crate::tools::statblock::block::{Block, Printed, Section, Unread};
 use crate::tools::statblock::read::labels::{Field, Label};
 use crate::tools::statblock::read::passage::Passage;
@@ -77,6 +77,7 @@ pub(super) fn block(node: Node<'_>) -> Block {
         });
     }
     block.keep_as_lore("", plain(&creature.text(&["desc"])).text());
+    keep_shelving(&mut block, &creature, "environments");
     block
 }
 

@@ -52,3 +52,12 @@ pub(super) fn add_all<'a>(text: &mut Passage, pairs: impl Iterator<Item = (&'a s
         text.append(&value.text());
     }
 }
+
+/// Keeps, as lore, the family that a book files the creature under, and where it lives.
+pub(super) fn keep_shelving(block: &mut Block, creature: &Object<'_>, habitat_key: &str) {
+    for (name, key) in [("Group", "group"), ("Habitat", habitat_key)] {
+        if let Some(words) = creature.get(key).map(list).filter(|words| words.len() > 0) {
+            block.keep_as_lore(name, words.text());
+        }
+    }
+}
