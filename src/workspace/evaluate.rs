@@ -25,6 +25,16 @@ impl Loaded {
     pub(super) fn evaluate(&self) -> Result<Evaluated<'_>> {
         Ok(Evaluated { loaded: self, results: self.instance.sheet().evaluate(&self.instance)?, is_whole: true })
     }
+
+    /// Its file's name without the extension; or for data that has no file, its sheet's name.
+    #[cfg(feature = "cli")]
+    fn stem(&self) -> String {
+        let file = self.instance.source().map(|source| Path::new(source.name()));
+        match file.filter(|file| file.extension().is_some()).and_then(Path::file_stem) {
+            Some(stem) => stem.to_string_lossy().into_owned(),
+            None => self.instance.sheet().name().to_lowercase(),
+        }
+    }
 }
 
 impl Evaluated<'_> {
@@ -97,6 +107,30 @@ impl Workspace {
         };
         self.evaluate_files(paths, &[], runner, |evaluated| evaluated.subject(), keep)?;
         template.render(&subjects)
+    }
+
+    /// A document for each file, with a name for it: the data file's, with the template's extension. Namesakes are numbered.
+    #[cfg(feature = "cli")]
+    pub(crate) fn render_each(
+        &self,
+        paths: &[PathBuf],
+        template: &Path,
+        runner: &impl Runner,
+    ) -> Result<Vec<(String, String)>> {
+        let template = self.template(template)?;
+        let draw = |evaluated: &Evaluated<'_>| Ok((evaluated.loaded.stem(), template.render(&[evaluated.subject()?])?));
+        let (mut documents, mut taken) = (Vec::new(), std::collections::HashSet::new());
+        self.evaluate_files(paths, &[], runner, draw, |(stem, text)| {
+            let (mut name, mut number) = (stem.clone(), 1);
+            // Some disks do not tell capitals from small letters.
+            while !taken.insert(name.to_lowercase()) {
+                number += 1;
+                name = format!("{stem}-{number}");
+            }
+            documents.push((format!("{name}.{}", template.extension()), text));
+            Ok(())
+        })?;
+        Ok(documents)
     }
 
     /// A bare word is first a template's name, so that a file called `html` does not hide it. Anything else is first a file.

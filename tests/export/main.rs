@@ -5,6 +5,7 @@
 mod escaping;
 mod layouts;
 mod placeholders;
+mod programs;
 mod templates;
 
 use std::fs;
@@ -12,7 +13,7 @@ use std::fs;
 use assert_cmd::Command;
 use tempfile::TempDir;
 
-const EXPORTS: [&str; 5] = ["markdown", "homebrewery", "obsidian", "5etools", "html"];
+const EXPORTS: [&str; 8] = ["markdown", "homebrewery", "obsidian", "5etools", "html", "foundry", "improved-initiative", "json"];
 
 /// An empty folder to run in, which leaves only the built-in project.
 struct Folder(TempDir);

@@ -14,6 +14,7 @@ process.on("exit", () => rmSync(scratch, { recursive: true }));
 
 export const BESTIARY = ["data/archetypes", "data/monsters", "data/srd51/archetypes", "data/srd51/monsters"];
 export const REGENT = "tests/export/ash_regent.ron";
+export const CHOSEN = "tests/export/chosen.ron";
 export const HOSTILE = JSON.parse(readFileSync(join(root, "tests/export/hostile.json"), "utf8"));
 
 export const rulec = (...words) => execFileSync(binary, [...words, "--root", root], { cwd: root, encoding: "utf8", maxBuffer: 1 << 28 });

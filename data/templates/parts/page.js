@@ -442,7 +442,7 @@ function followFields() {
 function offerFilters(form) {
   blocks = linkedBlocks();
   blocks.forEach(offerSkip);
-  const ratings = [...new Set(blocks.map((block) => block.rating))].sort((a, b) => worth(a) - worth(b));
+  const ratings = [...new Set(blocks.map((block) => block.rating).filter(Boolean))].sort((a, b) => worth(a) - worth(b));
   ratingField.append(...ratings.map((text) => new Option(text)));
   document.querySelector("main")?.after(nothing, everything);
   form.addEventListener("input", followFields);

@@ -1,14 +1,14 @@
 //! `rulec eval`: derives and prints.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::options::Options;
 use super::output::{self, Output};
 use super::parallel::Threads;
 use super::reads::Reads;
 use super::watch::Watch;
-use crate::language::diagnostic::Result;
-use crate::tools::render;
+use crate::language::diagnostic::{Result, wording};
+use crate::tools::{render, style};
 use crate::workspace::evaluate::Evaluated;
 
 const EXAMPLES: &str = "\
@@ -16,7 +16,8 @@ Examples:
   rulec eval guard.ron
   rulec eval guard.ron --set level=9 --only hp,pb
   rulec eval data/monsters --format json -o monsters.jsonl
-  rulec eval data/monsters --template html -o bestiary.html";
+  rulec eval data/monsters --template html -o bestiary.html
+  rulec eval data/monsters --template foundry -o actors/";
 
 const FLAGS_BY_EXTENSION: [(&str, &str); 6] = [
     ("html", "--template html"),
@@ -39,14 +40,15 @@ pub(super) struct Arguments {
     /// `inputs` is a data file of what was given, which loads again
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Export as `markdown`, `homebrewery`, `obsidian`, `5etools` or `html`, or through a template of your own
+    /// Export as `markdown`, `homebrewery`, `obsidian`, `5etools`, `foundry`, `improved-initiative`, `html` or `json`, or
+    /// through a template of your own
     #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["format", "only"])]
     template: Option<PathBuf>,
     /// Work out only these values
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     only: Vec<String>,
-    /// Write to a file, whole or not at all
-    #[arg(short, long, value_name = "FILE")]
+    /// Write to a file, whole or not at all. With `--template`, a folder gets a file for each data file
+    #[arg(short, long, value_name = "FILE|DIR/")]
     output: Option<PathBuf>,
     #[command(flatten)]
     watch: Watch,
@@ -73,6 +75,11 @@ fn run_once(
     reads: &Reads,
 ) -> Result<()> {
     let workspace = options.workspace(reads, files.first().map(PathBuf::as_path))?;
+    if let (Some(template), Some(folder)) = (template, target)
+        && output::is_folder(folder)
+    {
+        return write_each(workspace.render_each(files, template, &Threads)?, folder, reads);
+    }
     let mut output = Output::to(target.as_deref())?;
     if let Some(template) = template {
         output.styled(&workspace.render_files(files, template, &Threads)?)?;
@@ -90,6 +97,18 @@ fn run_once(
         output::note_plain_text(target.as_deref(), &FLAGS_BY_EXTENSION);
     }
     output.finish()
+}
+
+/// Every target is checked before the first is written.
+fn write_each(documents: Vec<(String, String)>, folder: &Path, reads: &Reads) -> Result<()> {
+    let mut drafts = Vec::new();
+    for (name, text) in documents {
+        let path = folder.join(name);
+        reads.refuse_overwriting(Some(&path))?;
+        drafts.push((path, style::finish(&text, false).collect()));
+    }
+    output::write_files(folder, &drafts)?;
+    output::print(&format!("{} written to `{}`\n", wording::counted(drafts.len(), "file"), folder.display()))
 }
 
 fn draw(evaluated: &Evaluated<'_>, format: Format) -> Result<String> {

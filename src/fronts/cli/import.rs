@@ -5,9 +5,8 @@
 use std::path::{Path, PathBuf};
 
 use super::audit::{Blocks, Tally};
-use super::output::{self, Output};
+use super::output;
 use super::reads::Reads;
-use super::report;
 use crate::language::diagnostic::{Code, Diagnostic, Errors, Result, wording};
 
 const EXAMPLES: &str = "\
@@ -44,7 +43,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         obstacles.take(reads.refuse_overwriting(Some(path)).and_then(|()| may_replace(path, arguments.force)));
     }
     obstacles.or(())?;
-    write(&arguments.output, &drafts)?;
+    output::write_files(&arguments.output, &drafts)?;
     let files = wording::counted(drafts.len(), "file");
     output::print(&format!("{}\n{files} written to `{}`\n", tally.counts, arguments.output.display()))?;
     imported.left_out.or(())
@@ -59,23 +58,4 @@ fn may_replace(path: &Path, force: bool) -> Result<()> {
     Err(Diagnostic::new(Code::AlreadyExists, format!("`{}` exists, so nothing was written", path.display()))
         .help(help)
         .into())
-}
-
-fn write(folder: &Path, drafts: &[(PathBuf, String)]) -> Result<()> {
-    if !drafts.is_empty() {
-        std::fs::create_dir_all(folder).map_err(|error| output::unwritable(&folder.display().to_string(), &error))?;
-    }
-    for (written, (path, text)) in drafts.iter().enumerate() {
-        write_one(path, text).inspect_err(|_| {
-            let all = wording::counted(drafts.len(), "file");
-            report::note(&format!("{written} of {all} written; the others are as they were"));
-        })?;
-    }
-    Ok(())
-}
-
-fn write_one(path: &Path, text: &str) -> Result<()> {
-    let mut file = Output::to(Some(path))?;
-    file.exact(text)?;
-    file.finish()
 }

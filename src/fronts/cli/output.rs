@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::{progress, report};
-use crate::language::diagnostic::{Code, Diagnostic, Error, Result};
+use crate::language::diagnostic::{Code, Diagnostic, Error, Result, wording};
 use crate::tools::{render, style};
 
 /// The `--format` of a command that has one form for people and one for programs.
@@ -98,6 +98,31 @@ pub(super) fn note_plain_text(path: Option<&Path>, flags: &[(&str, &str)]) {
     if let Some((_, flag)) = flags.iter().find(|(extension, _)| end.eq_ignore_ascii_case(extension)) {
         report::note(&format!("`{}` gets plain text; for what its name says, add `{flag}`", path.display()));
     }
+}
+
+/// Whether `-o` names a folder: one that exists, or a path that ends in a separator.
+pub(super) fn is_folder(path: &Path) -> bool {
+    path != Path::new("-") && (path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator))
+}
+
+/// Writes each text to its path in `folder`, which is made if need be.
+pub(super) fn write_files(folder: &Path, drafts: &[(PathBuf, String)]) -> Result<()> {
+    if !drafts.is_empty() {
+        std::fs::create_dir_all(folder).map_err(|error| unwritable(&folder.display().to_string(), &error))?;
+    }
+    for (written, (path, text)) in drafts.iter().enumerate() {
+        write_one(path, text).inspect_err(|_| {
+            let all = wording::counted(drafts.len(), "file");
+            report::note(&format!("{written} of {all} written; the others are as they were"));
+        })?;
+    }
+    Ok(())
+}
+
+fn write_one(path: &Path, text: &str) -> Result<()> {
+    let mut file = Output::to(Some(path))?;
+    file.exact(text)?;
+    file.finish()
 }
 
 fn sink(path: &Path) -> io::Result<Sink> {

@@ -1,6 +1,6 @@
 //! The filters that templates have beyond minijinja's own.
 
-use minijinja::value::{Rest, StringInput};
+use minijinja::value::{Rest, Serde, StringInput};
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 
 use super::escape::{self, Kind};
@@ -20,6 +20,7 @@ pub(super) fn add(environment: &mut Environment<'_>) {
     add_of_text(environment, "pad", Value::from_function(pad));
     add_of_text(environment, "wrap", Value::from_function(wrap));
     add_of_text(environment, "quoted", Value::from_function(quoted));
+    environment.add_filter("from_json", from_json);
     for (name, style) in EMPHASES {
         let filter = move |state: &mut State, text: StringInput<'_>| emphasise(state, text, style);
         add_of_text(environment, name, Value::from_function(filter));
@@ -60,6 +61,14 @@ fn quoted(state: &mut State, text: StringInput<'_>) -> Result<Value, Error> {
     let is_json = Kind::in_mode(state.auto_escape()) == Some(Kind::Json);
     let text = if is_json { text.as_str().into() } else { text.format(state)? };
     escape::json(&text).map(Value::from_safe_string)
+}
+
+/// A macro can only print, so one that has a list or a map to give prints it as JSON.
+fn from_json(text: &str) -> Result<Value, Error> {
+    match serde_json::from_str::<serde_json::Value>(text) {
+        Ok(value) => Ok(Serde(value).into()),
+        Err(error) => Err(Error::new(ErrorKind::InvalidOperation, format!("`from_json` was given no JSON: {error}"))),
+    }
 }
 
 /// `+3`, `-1`, `+1/2`.

@@ -51,6 +51,14 @@ impl Template {
         format!("/{}", self.source.name())
     }
 
+    /// The extension of the files that it writes: `md` for `card.md.j2`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn extension(&self) -> &str {
+        let name = self.source.name();
+        let written = std::path::Path::new(name.strip_suffix(".j2").unwrap_or(name));
+        written.extension().and_then(|extension| extension.to_str()).unwrap_or("txt")
+    }
+
     /// The text for all the subjects, with the marks of [`crate::tools::style`] still in it.
     ///
     /// A template that reads `instances` runs once. Any other runs once for each subject.
