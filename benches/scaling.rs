@@ -94,4 +94,5 @@ fn main() {
         "json",
     ];
     report("`eval` of all 647 creatures, `lock`", measure([(root, &books), (root, &["lock"])], 7));
+    report("`check`, `fmt --check`", measure([(root, &["check"]), (root, &["fmt", "--check"])], 7));
 }

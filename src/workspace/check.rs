@@ -114,10 +114,9 @@ impl Checker<'_> {
         }
         let (host, mut all) = (&self.workspace.host, Vec::new());
         for path in paths {
-            let is_rules = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("rules"));
             let found = if host.files.is_folder(&path.join("rules")) {
                 host.open_folder(path).and_then(|inner| of_project(&inner))
-            } else if host.files.is_folder(path) || is_rules == (shelf == Shelf::RULES) {
+            } else if host.files.is_folder(path) || Shelf::of(path) == shelf {
                 host.find_files(&self.project, path, shelf)
             } else {
                 continue;

@@ -38,6 +38,11 @@ impl Shelf {
     pub(super) const DATA: Self = Self { folder: "data", extension: ".ron" };
     pub(super) const EXPECTED: Self = Self { folder: "expected", extension: ".ron" };
     pub(super) const TEMPLATES: Self = Self { folder: "data/templates", extension: ".j2" };
+
+    /// That of a rules file or of a data file, by its name.
+    pub(super) fn of(file: &Path) -> Self {
+        if file.extension().is_some_and(|end| end.eq_ignore_ascii_case("rules")) { Self::RULES } else { Self::DATA }
+    }
 }
 
 impl File {

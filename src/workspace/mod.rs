@@ -14,6 +14,8 @@ pub(crate) mod editor;
 pub(crate) mod evaluate;
 mod find;
 #[cfg(feature = "cli")]
+mod format_files;
+#[cfg(feature = "cli")]
 mod graph;
 mod house_rule_fields;
 mod house_rules;
@@ -32,6 +34,8 @@ mod table;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+#[cfg(feature = "cli")]
+pub(crate) use format_files::Formatted;
 pub(crate) use notes::{Note, Notes};
 pub(crate) use overlay::Overlay;
 pub use public::Report;

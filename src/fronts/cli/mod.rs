@@ -10,6 +10,7 @@ mod completions;
 mod diff;
 mod eval;
 mod explain;
+mod fmt;
 mod graph;
 mod import;
 mod init;
@@ -60,6 +61,7 @@ struct Arguments {
 enum Command {
     Eval(eval::Arguments),
     Check(check::Arguments),
+    Fmt(fmt::Arguments),
     Lock(lock::Arguments),
     Calc(calc::Arguments),
     Explain(explain::Arguments),
@@ -81,6 +83,7 @@ impl Command {
         match self {
             Self::Eval(arguments) => eval::run(arguments),
             Self::Check(arguments) => check::run(arguments),
+            Self::Fmt(arguments) => fmt::run(arguments),
             Self::Lock(arguments) => lock::run(arguments),
             Self::Calc(arguments) => calc::run(arguments),
             Self::Explain(arguments) => explain::run(arguments),

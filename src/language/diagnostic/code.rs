@@ -125,6 +125,7 @@ codes! {
     BadPlaceholder = "bad_placeholder",
     UnusedFile = "unused_file",
     DivisionComment = "division_comment",
+    NotFormatted = "not_formatted",
     NoShutdown = "no_shutdown",
     HostType = "host_type",
     WrongEvaluator = "wrong_evaluator",

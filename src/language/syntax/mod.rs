@@ -6,6 +6,8 @@
 mod advice;
 pub(crate) mod ast;
 mod build;
+#[cfg(feature = "tools")]
+mod concrete;
 mod error;
 mod expression;
 mod nesting;
@@ -21,7 +23,12 @@ use crate::language::source::{Source, Span};
 pub(crate) use advice::FOLD as FOLD_ADVICE;
 use ast::{Declaration, Expr, File, Header, Item};
 use build::Builder;
-use grammar::{Grammar, Rule};
+#[cfg(feature = "tools")]
+pub(crate) use concrete::{Tree, concrete_trees};
+use grammar::Grammar;
+pub(crate) use grammar::Rule;
+#[cfg(feature = "tools")]
+pub(crate) use operators::precedence;
 use token::Token;
 
 mod grammar {

@@ -84,6 +84,12 @@ fn push_infix(left: Expr, at: Span, pending: &mut Vec<(Level, Pending)>) -> Buil
     Ok(())
 }
 
+/// Orders the infix operators, loosest first.
+#[cfg(feature = "tools")]
+pub(crate) fn precedence(operator: &str) -> u8 {
+    infix(operator).1 as u8
+}
+
 fn infix(text: &str) -> (Operator, Level) {
     let compare = |comparison: Comparison| (Operator::Compare(comparison), Level::Compare);
     match text {

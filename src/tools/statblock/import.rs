@@ -12,6 +12,8 @@ use crate::language::limits::NAME_BYTES;
 
 /// The longest stem of a file name, in bytes. With a number added it is still far below any file system's limit.
 const STEM_BYTES: usize = 80;
+use crate::language::source::Source;
+use crate::tools::format;
 
 impl Report<'_> {
     pub(crate) fn name(&self) -> &str {
@@ -38,7 +40,7 @@ impl Report<'_> {
             .and_then(|creature| self.rules.to_ron(&creature))
             .map_err(|error| refuse(error.diagnostics().first().map_or("", Diagnostic::message)))?;
         let comments: String = self.notes().map(|note| format!("// {}\n", harmless(&note))).collect();
-        Ok(comments + &body)
+        format::data(&Source::new("import.ron", comments + &body))
     }
 
     /// A primitive that the block does not settle, and that nothing can stand in for.

@@ -166,6 +166,11 @@ impl Workspace {
 /// Changing a file's text. Nothing is saved: write the text out, or hand it to [`with_source`](Self::with_source). It keeps
 /// the file's line ends and byte-order mark.
 impl Workspace {
+    /// The text of a rules or data file, as `rulec fmt` lays it out. It fails if the file has a syntax error.
+    pub fn format(&self, file: &str) -> Result<String> {
+        self.format_file(file.as_ref())
+    }
+
     /// A data file's text with `value`, which is RON, at a path such as `attacks[0].dice`; with `None`, without that path.
     /// Comments and layout stay as they are.
     ///
