@@ -5,6 +5,6 @@
 mod built_in_copy;
 
 #[cfg(feature = "lsp")]
-mod lsp;
+pub(crate) mod lsp;
 
 pub(crate) mod cli;

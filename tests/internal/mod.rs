@@ -12,3 +12,4 @@ mod oracle;
 mod shipped;
 mod shrink;
 mod width;
+mod windows;

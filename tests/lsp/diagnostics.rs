@@ -231,3 +231,28 @@ fn tests_are_run_and_warnings_are_shown() {
     let [warning] = &editor.diagnostics(ODO)[..] else { panic!("{:?}", editor.diagnostics(ODO)) };
     assert_eq!((&warning["severity"], &warning["code"]), (&json!(2), &json!("warning")));
 }
+
+#[test]
+fn a_failing_test_is_shown_at_its_line_in_whichever_file_has_it() {
+    let mut editor = Editor::new(&[
+        ("rules/a.rules", "sheet A\nuse \"part.rules\"\nfn share(n: Int) = 6 / n\ntest \"own\" = share(2) == 2"),
+        ("rules/part.rules", "\ntest \"wrong\" = share(3) == 1\ntest \"stops\" = share(0) == 1"),
+        ("rules/house.rules", "extends A\noverride share(n) = 1\n\ntest \"house\" = share(1) == 6"),
+    ]);
+    for (path, lines) in [("rules/part.rules", &[1, 2][..]), ("rules/house.rules", &[3]), ("rules/a.rules", &[3])] {
+        editor.open(path);
+        let found = editor.diagnostics(path);
+        let found: Vec<u64> = found.iter().map(|error| error["range"]["start"]["line"].as_u64().unwrap()).collect();
+        assert_eq!(found, lines, "{path}");
+    }
+    let message = editor.diagnostics("rules/a.rules")[0]["message"].take();
+    assert!(message.as_str().unwrap().starts_with("the test \"own\" fails\n`share(2)` is 3\nhelp: "), "{message}");
+}
+
+#[test]
+fn a_house_rule_in_a_folder_gives_its_table_a_meaning() {
+    let mut editor = Editor::lantern();
+    editor.save("rules/variants/bats.rules", "extends Delver\nextend Kin from \"bats.ron\"");
+    editor.open_with("data/bats.ron", "{ Bat: (stride: 5, dye: 4) }");
+    assert_eq!(editor.errors("data/bats.ron"), ["unknown_field: dye"]);
+}

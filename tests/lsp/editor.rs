@@ -33,7 +33,9 @@ impl Editor {
         let (server, capabilities) = (Server::start(), Value::Null);
         let mut editor = Self { server, root, capabilities, published, others, buffers, version: 0, _folder: folder };
         files.iter().for_each(|(path, text)| editor.save(path, text));
-        let mut params = json!({"rootUri": uri(&editor.root), "capabilities": {}});
+        let actions = json!({"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}});
+        let offered = json!({"codeAction": actions, "completion": {"completionItemKind": {"valueSet": []}}});
+        let mut params = json!({"rootUri": uri(&editor.root), "capabilities": {"textDocument": offered}});
         params.as_object_mut().unwrap().extend(options.as_object().cloned().unwrap_or_default());
         editor.capabilities = editor.request("initialize", params)["capabilities"].take();
         editor.server.notify("initialized", json!({}));
@@ -143,11 +145,15 @@ impl Editor {
         self.request(&format!("textDocument/{method}"), params)
     }
 
-    pub(crate) fn at(&mut self, method: &str, path: &str, place: &str) -> Value {
+    pub(crate) fn cursor(&self, path: &str, place: &str) -> Value {
         let text = self.text(path);
         let start = text.find(&place.replace('|', "")).unwrap_or_else(|| panic!("no `{place}` in {path}"));
-        let position = position(&text, start + place.rfind('|').unwrap());
-        let context = json!({"includeDeclaration": true, "triggerKind": 1});
+        position(&text, start + place.rfind('|').unwrap())
+    }
+
+    pub(crate) fn at(&mut self, method: &str, path: &str, place: &str) -> Value {
+        let position = self.cursor(path, place);
+        let context = json!({"includeDeclaration": true, "triggerKind": 1, "isRetrigger": false});
         self.about(method, path, json!({"position": position, "context": context}))
     }
 
@@ -189,7 +195,9 @@ impl Editor {
     /// The path of an address: in the project, or else in full.
     pub(crate) fn path(&self, address: &Value) -> String {
         let address = address.as_str().unwrap();
-        address.strip_prefix(&format!("{}/", uri(&self.root))).or(address.strip_prefix("file://")).unwrap().to_owned()
+        let in_full = address.strip_prefix(if cfg!(windows) { "file:///" } else { "file://" });
+        let path = address.strip_prefix(&format!("{}/", uri(&self.root))).or(in_full).unwrap();
+        percent_encoding::percent_decode_str(path).decode_utf8().unwrap().into_owned()
     }
 
     /// Each location as `path:line: text`.

@@ -1,7 +1,8 @@
 //! The language server, driven over its standard streams as an editor would.
 
-#![cfg(all(unix, feature = "lsp"))]
+#![cfg(feature = "lsp")]
 
+mod clients;
 mod completion;
 mod diagnostics;
 mod editor;
@@ -9,5 +10,7 @@ mod named_files;
 mod navigation;
 mod positions;
 mod protocol;
+mod rename;
 mod server;
+mod signatures;
 mod values;

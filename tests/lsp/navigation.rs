@@ -86,8 +86,8 @@ fn references_cross_sheets_overrides_and_data() {
 #[test]
 fn symbols_survive_a_broken_declaration() {
     let text = "sheet A\nenum Size { Small, Big }\nlet broken = (\nfn twice(n: Int) = 2 * n\ninput size: Size";
-    let nested =
-        json!({"capabilities": {"textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": true}}}});
+    let offered = json!({"hierarchicalDocumentSymbolSupport": true, "symbolKind": {"valueSet": [2, 7, 10, 12, 22]}});
+    let nested = json!({"capabilities": {"textDocument": {"documentSymbol": offered}}});
     let names = |symbols: &Value| -> Vec<String> {
         symbols
             .as_array()

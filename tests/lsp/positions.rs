@@ -64,6 +64,7 @@ fn a_position_past_its_line_is_the_end_of_that_line() {
     assert!(editor.about("hover", "a.rules", json!({"position": {"line": 2147483647, "character": 0}})).is_null());
 }
 
+#[cfg(unix)]
 #[test]
 fn one_file_may_be_spelt_in_two_ways_or_reached_by_a_link() {
     let mut editor = Editor::lantern();
@@ -87,8 +88,9 @@ fn every_request_is_answered_as_a_file_is_typed() {
         let text = editor.text(path).replace("Odo", "Ödo 😀");
         for (end, _) in text.char_indices().step_by(if path == RULES { 23 } else { 7 }) {
             editor.open_with(path, &text[..end]);
-            let at = json!({"position": position(&text, end), "range": editor.whole(path), "context": {"includeDeclaration": true, "triggerKind": 1}});
-            for method in ["completion", "hover", "definition", "documentSymbol", "inlayHint", "semanticTokens/full"] {
+            let at = json!({"position": position(&text, end), "range": editor.whole(path), "context": {"includeDeclaration": true, "triggerKind": 1, "isRetrigger": false}});
+            let of_file = ["documentSymbol", "inlayHint", "semanticTokens/full"];
+            for method in ["completion", "hover", "definition", "signatureHelp"].into_iter().chain(of_file) {
                 editor.about(method, path, at.clone());
             }
             assert!(editor.published.remove(&editor.uri(path)).is_some(), "no diagnostics for {:?}", &text[..end]);

@@ -68,7 +68,7 @@ fn a_malformed_message_gets_an_error_and_the_server_goes_on() {
         (br#"{"jsonrpc": "2.0", "id": 5}"#, json!(5), -32600),
         (br#"{"jsonrpc": "2.0", "id": 5, "method": 1}"#, json!(5), -32600),
         (br#"{"jsonrpc": "2.0", "id": [], "method": "shutdown"}"#, Value::Null, -32600),
-        (br#"{"jsonrpc": "2.0", "id": "five", "method": "textDocument/rename"}"#, json!("five"), -32601),
+        (br#"{"jsonrpc": "2.0", "id": "five", "method": "textDocument/moniker"}"#, json!("five"), -32601),
         (br#"{"jsonrpc": "2.0", "id": 5, "method": "$/anything"}"#, json!(5), -32601),
         (br#"{"jsonrpc": "2.0", "id": 5, "method": "textDocument/hover"}"#, json!(5), -32602),
         (

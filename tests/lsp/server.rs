@@ -15,9 +15,13 @@ pub(crate) struct Server {
 
 impl Server {
     pub(crate) fn start() -> Self {
+        Self::start_with(&["--stdio"])
+    }
+
+    pub(crate) fn start_with(arguments: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rulec"));
         let mut process =
-            command.args(["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+            command.arg("lsp").args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut output, (sender, messages)) = (BufReader::new(process.stdout.take().unwrap()), mpsc::channel());
         std::thread::spawn(move || {
             let mut header = String::new();
@@ -65,8 +69,9 @@ impl Drop for Server {
 
 pub(crate) fn uri(path: &Path) -> String {
     let escape = |byte: u8| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => char::from(byte).to_string(),
+        _ if byte.is_ascii_alphanumeric() || b"/:-._~".contains(&byte) => char::from(byte).to_string(),
         _ => format!("%{byte:02X}"),
     };
-    format!("file://{}", path.to_str().unwrap().bytes().map(escape).collect::<String>())
+    let path = path.to_str().unwrap().trim_start_matches(r"\\?\").replace(std::path::MAIN_SEPARATOR, "/");
+    format!("file:///{}", path.trim_start_matches('/').bytes().map(escape).collect::<String>())
 }

@@ -102,3 +102,20 @@ fn every_shell_completes_commands_and_flags() {
         assert!(["table", "vary", "watch"].iter().all(|word| script.contains(word)), "{shell}");
     }
 }
+
+#[test]
+fn a_built_in_file_is_found_by_a_path_with_backslashes() {
+    let folder = project(&[]);
+    let name = stdout(rulec(&["calc", "name", r"data\monsters\ape.ron"]).current_dir(folder.path()));
+    assert_eq!(name.trim(), "Ape");
+}
+
+/// Elsewhere the shell does this.
+#[cfg(windows)]
+#[test]
+fn a_star_in_an_argument_is_expanded() {
+    let hero = "sheet Hero  input level: Int";
+    let folder = project(&[("rules/a.rules", hero), ("x/a.ron", "Hero(level: 1)"), ("x/b.ron", "Hero(level: 2)")]);
+    let printed = stdout(rulec(&["eval", r"x\*.ron", "--format", "json"]).current_dir(folder.path()));
+    assert_eq!(printed, "{\"level\":1}\n{\"level\":2}\n");
+}

@@ -6,7 +6,7 @@ const EXAMPLES: &str = "\
 Examples:
   rulec lsp    the command to give your editor, for .rules and .ron files
 
-docs/editors.md has the set-up for Neovim and Helix.";
+docs/editors.md has the set-up for VS Code, Neovim and Helix.";
 
 /// Serve an editor, by the Language Server Protocol
 #[derive(clap::Args)]
@@ -15,6 +15,9 @@ pub(super) struct Arguments {
     /// Use the standard streams, as it always does; some editors pass this
     #[arg(long)]
     stdio: bool,
+    /// The editor's process, which some editors pass; the server ends when its input does
+    #[arg(long = "clientProcessId", value_name = "ID")]
+    client_process_id: Option<String>,
 }
 
 pub(super) fn run(_: &Arguments) -> Result<()> {

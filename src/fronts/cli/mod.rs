@@ -21,7 +21,7 @@ mod odds;
 mod options;
 mod output;
 mod parallel;
-mod progress;
+pub(crate) mod progress;
 mod reads;
 mod report;
 mod roll;
@@ -118,7 +118,8 @@ fn point_to_templates(mut wrong_call: clap::Error) -> clap::Error {
 /// The body of the `rulec` binary. It is no part of the library's interface.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
-    let outcome = match Arguments::try_parse() {
+    // Windows' shells leave `monsters/*.ron` for the program to expand.
+    let outcome = match Arguments::try_parse_from(wild::args_os()) {
         Ok(arguments) => arguments.command.run(),
         Err(wrong_call) if wrong_call.use_stderr() => point_to_templates(wrong_call).exit(),
         Err(help) => help.print().map_err(|error| output::unwritable("the output", &error)),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{progress, report};
 use crate::language::diagnostic::{Code, Diagnostic, Error, Result, wording};
+use crate::language::project::file_system::{Disk, FileSystem};
 use crate::tools::{render, style};
 
 /// The `--format` of a command that has one form for people and one for programs.
@@ -131,7 +132,7 @@ fn sink(path: &Path) -> io::Result<Sink> {
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         return Ok(Sink::Stream(BufWriter::new(Box::new(File::create(path)?))));
     }
-    let target = if existing.is_some() { path.canonicalize()? } else { path.to_owned() };
+    let target = if existing.is_some() { Disk.real_path(path)? } else { path.to_owned() };
     Ok(Sink::File { draft: BufWriter::new(tempfile::tempfile_in(folder_of(&target))?), target })
 }
 

@@ -2,9 +2,10 @@
 //!
 //! Invariant: it is drawn only on a terminal, and is erased before anything else is printed there.
 
+use std::ffi::OsStr;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Quicker work shows nothing.
@@ -50,7 +51,17 @@ impl Drop for Progress {
 
 /// Whether a stream goes to a terminal that obeys escapes.
 pub(super) fn is_screen(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+    static SWITCHED_ON: LazyLock<Option<bool>> = LazyLock::new(anstyle_query::windows::enable_ansi_colors);
+    stream.is_terminal() && obeys_escapes(std::env::var_os("TERM").as_deref(), *SWITCHED_ON)
+}
+
+/// A Windows console obeys them once it has been asked to, which `switched_on` tells of. Git Bash cannot be asked, and
+/// sets `TERM` as a Unix terminal does.
+pub(crate) fn obeys_escapes(term: Option<&OsStr>, switched_on: Option<bool>) -> bool {
+    match term {
+        Some(term) => term != "dumb",
+        None => switched_on.unwrap_or(true),
+    }
 }
 
 fn screen() -> MutexGuard<'static, bool> {

@@ -135,5 +135,5 @@ fn listing(folder: &Path) -> BTreeSet<OsString> {
 
 /// One name for a path, whether or not it exists.
 pub(super) fn real(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+    Disk.real_path(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
 }

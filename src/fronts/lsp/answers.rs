@@ -1,9 +1,9 @@
 //! Puts each of the protocol's questions to the workspace, and its answer in the form that this editor takes.
 
 use lsp_types::{
-    CompletionList, CompletionParams, DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse,
+    CompletionItemKind, CompletionList, CompletionParams, DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse,
     GotoDefinitionParams, Hover, HoverParams, InlayHint, InlayHintParams, Location, ReferenceParams, SemanticTokens,
-    SemanticTokensParams, SymbolInformation, Uri,
+    SemanticTokensParams, SignatureHelp, SignatureHelpParams, SymbolInformation, SymbolKind, Uri,
 };
 
 use super::editor::Editor;
@@ -13,7 +13,18 @@ use crate::language::source::Span;
 impl Editor {
     pub(super) fn complete(&self, params: CompletionParams) -> Option<CompletionList> {
         let at = params.text_document_position;
-        self.workspace().ok()?.completions_at(&to_path(&at.text_document.uri), at.position)
+        let mut list = self.workspace().ok()?.completions_at(&to_path(&at.text_document.uri), at.position)?;
+        if !self.state().client.knows_later_completion_kinds {
+            for item in list.items.iter_mut().filter(|item| item.kind == Some(CompletionItemKind::ENUM_MEMBER)) {
+                item.kind = Some(CompletionItemKind::VALUE);
+            }
+        }
+        Some(list)
+    }
+
+    pub(super) fn signature(&self, params: SignatureHelpParams) -> Option<SignatureHelp> {
+        let (at, as_offsets) = (params.text_document_position_params, self.state().client.takes_parameter_offsets);
+        self.workspace().ok()?.signature_at(&to_path(&at.text_document.uri), at.position, as_offsets)
     }
 
     pub(super) fn hover(&self, params: HoverParams) -> Option<Hover> {
@@ -42,7 +53,10 @@ impl Editor {
 
     pub(super) fn symbols(&self, params: DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
         let uri = &params.text_document.uri;
-        let symbols = self.workspace().ok()?.symbols_of(&to_path(uri))?;
+        let mut symbols = self.workspace().ok()?.symbols_of(&to_path(uri))?;
+        if !self.state().client.knows_later_symbol_kinds {
+            use_first_kinds(&mut symbols);
+        }
         if self.state().client.nests_symbols {
             return Some(DocumentSymbolResponse::Nested(symbols));
         }
@@ -56,6 +70,18 @@ impl Editor {
 
     fn locations(&self, places: &[Span]) -> Vec<Location> {
         places.iter().filter_map(|place| self.location(place)).collect()
+    }
+}
+
+/// Keeps to the kinds that the protocol's first version had.
+fn use_first_kinds(symbols: &mut [DocumentSymbol]) {
+    for symbol in symbols {
+        symbol.kind = match symbol.kind {
+            SymbolKind::STRUCT => SymbolKind::CLASS,
+            SymbolKind::ENUM_MEMBER => SymbolKind::CONSTANT,
+            kind => kind,
+        };
+        use_first_kinds(symbol.children.as_deref_mut().unwrap_or_default());
     }
 }
 

@@ -14,36 +14,31 @@ pub(crate) struct Document {
     /// As the editor spelt it.
     pub(crate) uri: Uri,
     pub(crate) version: i32,
-    pub(crate) source: Source,
-    pub(super) buffer: Buffer,
+    /// As the editor has it. A source would have lost a lone CR, which the next edit may join to an LF.
+    pub(super) text: String,
+    is_rules: bool,
 }
 
 impl Document {
     pub(crate) fn new(path: &Path, item: TextDocumentItem) -> Self {
-        Self {
-            uri: item.uri,
-            version: item.version,
-            buffer: Buffer {
-                has_byte_order_mark: item.text.starts_with(BYTE_ORDER_MARK),
-                is_rules: has_extension(path, "rules") || (item.language_id == "rulec" && !has_extension(path, "ron")),
-            },
-            source: Source::new(path.to_string_lossy(), item.text),
-        }
+        let is_rules = has_extension(path, "rules") || (item.language_id == "rulec" && !has_extension(path, "ron"));
+        Self { uri: item.uri, version: item.version, text: item.text, is_rules }
+    }
+
+    pub(super) fn buffer(&self) -> Buffer {
+        Buffer { is_rules: self.is_rules, has_byte_order_mark: self.text.starts_with(BYTE_ORDER_MARK) }
     }
 
     pub(crate) fn edit(&mut self, change: TextDocumentContentChangeEvent) {
-        let Some(range) = change.range else { return self.set_text(change.text) };
-        let mark = if self.buffer.has_byte_order_mark { BYTE_ORDER_MARK } else { "" };
-        let positions = Positions::new(&self.source, self.buffer.has_byte_order_mark);
-        let offset = |at: Position| if at == Position::default() { 0 } else { mark.len() + positions.offset(at) };
+        let Some(range) = change.range else {
+            self.text = change.text;
+            return;
+        };
+        let has_mark = self.buffer().has_byte_order_mark;
+        let positions = Positions::new(&Source::new("", &self.text), has_mark);
+        let mark = if has_mark { BYTE_ORDER_MARK.len() } else { 0 };
+        let offset = |at: Position| if at == Position::default() { 0 } else { mark + positions.offset(at) };
         let (start, end) = (offset(range.start), offset(range.end));
-        let mut text = format!("{mark}{}", self.source.text());
-        text.replace_range(start.min(end)..start.max(end), &change.text);
-        self.set_text(text);
-    }
-
-    fn set_text(&mut self, text: String) {
-        self.buffer.has_byte_order_mark = text.starts_with(BYTE_ORDER_MARK);
-        self.source = Source::new(self.source.name(), text);
+        self.text.replace_range(start.min(end)..start.max(end), &change.text);
     }
 }

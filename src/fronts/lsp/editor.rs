@@ -11,8 +11,9 @@ use std::sync::Arc;
 
 use super::document::Document;
 use super::protocol::capabilities::Client;
+use super::protocol::uri;
 use crate::language::diagnostic::{Error, Result};
-use crate::language::project::file_system::Disk;
+use crate::language::project::file_system::{Disk, FileSystem};
 use crate::tools::ide::Positions;
 use crate::workspace::editor::Editing;
 use crate::workspace::{Host, Options, Overlay, Workspace};
@@ -31,11 +32,26 @@ pub(super) struct Editor {
 pub(super) struct State {
     pub(super) client: Client,
     pub(super) settings: Settings,
-    /// The editor's folder, whose project serves a file that is in none.
-    pub(super) folder: Option<PathBuf>,
+    /// The editor's folders. The project of the first serves a file that is in none.
+    pub(super) folders: Vec<SpeltFolder>,
+    /// The projects of the files that have been opened.
+    pub(super) projects: Vec<SpeltFolder>,
     pub(super) documents: BTreeMap<PathBuf, Document>,
     /// The data files that have been opened, the latest last.
     opened: Vec<PathBuf>,
+}
+
+/// A folder that the editor may reach through a link. It knows the files there only by that path.
+#[derive(PartialEq)]
+pub(super) struct SpeltFolder {
+    pub(super) spelt: PathBuf,
+    pub(super) real: PathBuf,
+}
+
+impl SpeltFolder {
+    pub(super) fn new(spelt: PathBuf) -> Option<Self> {
+        Some(Self { real: Disk.real_path(&spelt).ok().filter(|_| spelt.has_root())?, spelt })
+    }
 }
 
 #[derive(Default, serde::Deserialize)]
@@ -64,7 +80,14 @@ impl Editor {
 
 impl State {
     pub(super) fn open(&mut self, path: &Path, document: Document) {
-        if !document.buffer.is_rules {
+        let spelt = uri::to_spelt_path(&document.uri);
+        let project = spelt.ancestors().find(|folder| folder.join("rules").is_dir());
+        if let Some(project) = project.and_then(|project| SpeltFolder::new(project.to_owned()))
+            && !self.projects.contains(&project)
+        {
+            self.projects.push(project);
+        }
+        if !document.buffer().is_rules {
             self.opened.retain(|earlier| earlier != path);
             self.opened.push(path.to_owned());
         }
@@ -74,15 +97,17 @@ impl State {
     fn to_workspace(&self) -> Result<Workspace> {
         let mut files = Overlay::new(Some(Arc::new(Disk)), PathBuf::new());
         for (path, document) in &self.documents {
-            files.insert(path, document.source.text());
+            files.insert(path, &document.text);
         }
         let editing = Editing {
-            buffers: self.documents.iter().map(|(path, document)| (path.clone(), document.buffer)).collect(),
+            buffers: self.documents.iter().map(|(path, document)| (path.clone(), document.buffer())).collect(),
+            folders: self.folders.iter().map(|folder| folder.real.clone()).collect(),
             opened: self.opened.clone(),
             sample: self.settings.sample.clone(),
             house_rules: self.settings.with.clone(),
         };
         let host = Host { files: Arc::new(files), has_current_folder: false, notes: Arc::default() };
-        Workspace::new(host, Options { editing: Some(editing), ..Options::default() }, self.folder.as_deref())
+        let home = self.folders.first().map(|folder| &*folder.real);
+        Workspace::new(host, Options { editing: Some(editing), ..Options::default() }, home)
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, Range};
 
 use super::editor::Editor;
-use crate::language::diagnostic::{Diagnostic, Label, wording};
+use crate::language::diagnostic::{Code, Diagnostic, Label, wording};
 use crate::language::project::Files;
 use crate::language::source::Source;
 
@@ -50,13 +50,24 @@ fn findings(editor: &Editor, checked: &Path, error: &Diagnostic) -> Vec<Finding>
             severity: Some(if error.is_warning() { DiagnosticSeverity::WARNING } else { DiagnosticSeverity::ERROR }),
             code: Some(NumberOrString::String(error.code().to_owned())),
             source: Some("rulec".to_owned()),
-            message: format!("{}{help}", error.message()),
+            message: format!("{}{}{help}", error.message(), sides_of_test(error)),
             related_information: Some(others.filter_map(related).collect()).filter(|all: &Vec<_>| !all.is_empty()),
             ..Default::default()
         };
         Finding { file: at.map_or_else(|| checked.to_owned(), file_of), diagnostic, fix: fix(editor, error) }
     };
     [first].into_iter().chain(own.map(Some)).map(finding).collect()
+}
+
+/// A line for each side of a failed comparison. An editor shows the message, and not what the first label says.
+fn sides_of_test(error: &Diagnostic) -> String {
+    let mut lines = String::new();
+    for Label { span, text } in error.labels().iter().filter(|_| error.kind() == Code::FailedTest) {
+        if let Some(value) = text.strip_prefix("this is ").filter(|value| *value != span.text()) {
+            lines += &format!("\n`{}` is {value}", wording::brief(span.text(), 60));
+        }
+    }
+    lines
 }
 
 fn fix(editor: &Editor, error: &Diagnostic) -> Option<Fix> {

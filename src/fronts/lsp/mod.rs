@@ -5,9 +5,10 @@
 mod answers;
 mod document;
 mod editor;
+mod edits;
 mod findings;
 mod locations;
-mod protocol;
+pub(crate) mod protocol;
 mod reports;
 mod server;
 

@@ -94,6 +94,14 @@ impl Diagnostic {
         self
     }
 
+    /// Makes this the place of the problem, which the labels so far then explain.
+    pub(crate) fn placed_at(mut self, span: &Span, text: impl AsRef<str>) -> Self {
+        let others = std::mem::take(&mut self.0.labels);
+        self = self.label(span, text);
+        self.0.labels.extend(others.into_iter().filter(|label| label.span != *span));
+        self
+    }
+
     pub(crate) fn help(mut self, help: impl AsRef<str>) -> Self {
         let lines: Vec<String> = help.as_ref().lines().take(12).map(|line| wording::brief(line, 600)).collect();
         self.0.help = Some(lines.join("\n"));

@@ -70,13 +70,23 @@ pub(crate) fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
     }
 }
 
+/// Windows gives a real path as `\\?\C:\games`, which no user or editor writes. `None` for any other.
+pub(crate) fn without_verbatim_prefix(path: &str) -> Option<String> {
+    let rest = path.strip_prefix(r"\\?\")?;
+    match rest.strip_prefix(r"UNC\") {
+        Some(share) => Some(format!(r"\\{share}")),
+        None => rest.get(1..3).is_some_and(|after_drive| after_drive == r":\").then(|| rest.to_owned()),
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Disk;
 
 #[allow(clippy::disallowed_methods, reason = "this is the one reader of the disk")]
 impl FileSystem for Disk {
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        path.canonicalize()
+        let real = path.canonicalize()?;
+        Ok(real.to_str().and_then(without_verbatim_prefix).map_or(real, PathBuf::from))
     }
 
     fn kind(&self, path: &Path) -> Option<EntryKind> {

@@ -31,7 +31,9 @@ impl Folder {
 
     /// The file at `path`, as the user would name it.
     pub(crate) fn shown_path(&self, path: &str) -> PathBuf {
-        self.shown.strip_prefix(".").unwrap_or(&self.shown).join(self.spelt_on_disk(path))
+        let (folder, inside) = (self.shown.strip_prefix(".").unwrap_or(&self.shown), self.spelt_on_disk(path));
+        // A whole path gets the system's own separators, so that it reads the same as an editor's name for the file.
+        if folder.is_absolute() { folder.join(inside.iter().collect::<PathBuf>()) } else { folder.join(inside) }
     }
 
     pub(super) fn name(&self, path: &str) -> String {

@@ -5,7 +5,7 @@ use crate::language::diagnostic::{Code, Diagnostic, Result, wording};
 
 /// A path with folders is taken under `folder`, or as it is. Of the files with a bare name, the shallowest wins.
 pub(crate) fn look_up(files: &Files, name: &str, folder: &str) -> Result<Option<String>> {
-    let starts = if name.contains('/') || name == folder { &[folder, ""][..] } else { &[folder] };
+    let starts = if name.contains(['/', '\\']) || name == folder { &[folder, ""][..] } else { &[folder] };
     if let Some(path) = starts.iter().filter_map(|start| files::join(start, name).ok()).find(|path| files.exists(path))
     {
         return Ok(Some(path));
@@ -24,5 +24,5 @@ pub(crate) fn look_up(files: &Files, name: &str, folder: &str) -> Result<Option<
 }
 
 pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

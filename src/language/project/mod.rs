@@ -163,7 +163,11 @@ impl Project {
     pub(crate) fn analyse_file(&self, source: &Source, header: &Header) -> Result<Analysis> {
         let name = header.sheet.as_ref().or(header.extends.as_ref()).unwrap_or(&header.span);
         let file = Path::new(source.name());
-        let path = format!("rules/{}", file.file_name().unwrap_or_default().to_string_lossy());
+        let mut path = format!("rules/{}", file.file_name().unwrap_or_default().to_string_lossy());
+        // An editor's buffer may have no extension yet, and only `*.rules` are searched for sheets.
+        if header.sheet.is_some() && !path.to_ascii_lowercase().ends_with(".rules") {
+            path += ".rules";
+        }
         let is_ours = self.files.name(&path) == source.name() || self.path_of(file).as_ref() == Some(&path);
         let mut project = self.clone();
         match (&header.sheet, is_ours) {

@@ -121,6 +121,18 @@ impl SheetStore {
         Ok(Load::new(self.clone(), self.finder()).resolve(node, Wanted::Any)?.sheet)
     }
 
+    /// The same for a member that is written in place, where its holder expects `held`.
+    #[cfg(feature = "ide")]
+    pub(crate) fn sheet_of_member(self: &Arc<Self>, node: &Node, held: &Sheet) -> Result<Sheet> {
+        Ok(Load::new(self.clone(), self.finder()).resolve(node, Wanted::Member(held))?.sheet)
+    }
+
+    /// The sheet of this name, with the data's house rules on.
+    #[cfg(feature = "ide")]
+    pub(crate) fn sheet_named_for(self: &Arc<Self>, node: &Node, name: &Span) -> Result<Sheet> {
+        Ok(Load::new(self.clone(), self.finder()).resolve(node, Wanted::Named(name))?.sheet)
+    }
+
     /// Reads data as the sheet that is `chosen`, or else as the one that it names.
     pub(crate) fn instance(
         self: &Arc<Self>,

@@ -19,7 +19,7 @@ impl Sheet {
         if program.tests.is_empty() {
             return Ok(0);
         }
-        let (mut run, mut failures, needed) = (self.start(&blank)?, Vec::new(), needed_inputs(program));
+        let (mut run, needed) = (self.start(&blank)?, needed_inputs(program));
         for &test in &program.tests {
             if let Some(input) = needed[test.0] {
                 errors.push_with(|| needs_data(program, test, input));
@@ -31,14 +31,14 @@ impl Sheet {
                 Err(failure) if failure.fault == Fault::Consequence => {}
                 Err(failure) => {
                     let is_out_of_budget = matches!(failure.fault, Fault::TooManySteps | Fault::TooMuchMemory);
-                    failures.push(failure);
+                    let at_test = |error: Diagnostic| error.placed_at(&program[test].name, "this test stops");
+                    errors.take(failure::report(&blank, run.trace(), &[failure]).map_err(|error| error.map(at_test)));
                     if is_out_of_budget {
                         break;
                     }
                 }
             }
         }
-        errors.take(failure::report(&blank, run.trace(), &failures));
         errors.sort();
         errors.or(program.tests.len())
     }

@@ -23,7 +23,7 @@ pub(super) fn signature(program: &Program, target: Target) -> String {
         }
         Target::Case(id, tag) => {
             let case = &types[id].cases()[tag as usize];
-            let parts: Vec<String> = case.payload.iter().map(|part| declared(program, part)).collect();
+            let parts = parameters(program, target);
             let payload = if parts.is_empty() { String::new() } else { format!("({})", parts.join(", ")) };
             format!("{}.{}{payload}", types[id].name.text(), case.name)
         }
@@ -34,17 +34,29 @@ pub(super) fn signature(program: &Program, target: Target) -> String {
     }
 }
 
-fn rule_signature(program: &Program, rule: RuleId) -> String {
-    let rule = &program[rule];
+/// Those of a function, or the parts of a case's payload, as its signature shows them.
+pub(super) fn parameters(program: &Program, target: Target) -> Vec<String> {
+    match target {
+        Target::Rule(rule) => program[rule]
+            .parameters
+            .iter()
+            .map(|parameter| signature(program, Target::Local(parameter.local)))
+            .collect(),
+        Target::Case(id, tag) => {
+            program.types[id].cases()[tag as usize].payload.iter().map(|part| declared(program, part)).collect()
+        }
+        Target::Local(_) | Target::Type(_) | Target::Field(..) => Vec::new(),
+    }
+}
+
+fn rule_signature(program: &Program, id: RuleId) -> String {
+    let rule = &program[id];
     let (name, ty) = (rule.name.text(), program.types.show(&rule.ty));
     match rule.role {
         Role::Input { position, .. } => {
             format!("input {name}: {}", declared(program, &program.inputs.all[position].declared))
         }
-        Role::Function => {
-            let parameters = rule.parameters.iter().map(|parameter| signature(program, Target::Local(parameter.local)));
-            format!("fn {name}({}) -> {ty}", parameters.collect::<Vec<_>>().join(", "))
-        }
+        Role::Function => format!("fn {name}({}) -> {ty}", parameters(program, Target::Rule(id)).join(", ")),
         Role::Output => format!("output {name}: {ty}"),
         Role::Constant | Role::Let | Role::Require | Role::Warn | Role::Test | Role::Label => {
             format!("let {name}: {ty}")

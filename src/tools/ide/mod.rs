@@ -3,6 +3,7 @@
 //! The answers are in the Language Server Protocol's own types, which are plain data. Nothing here knows of messages.
 
 pub(crate) mod completion;
+mod context;
 pub(crate) mod data_words;
 mod describe;
 pub(crate) mod file_names;
@@ -14,6 +15,8 @@ pub(crate) mod navigation;
 mod occurrences;
 pub(crate) mod outline;
 mod positions;
+pub(crate) mod rename;
+pub(crate) mod signature_help;
 mod subject;
 
 pub(crate) use model::Model;

@@ -7,7 +7,7 @@ use lsp_types::Position;
 use crate::language::check::{Program, Target};
 use crate::language::project::Files;
 use crate::language::source::Span;
-use crate::tools::ide::occurrences::{self, Meaning, Occurrence, declaration};
+use crate::tools::ide::occurrences::{self, Meaning, Occurrence, declaration, origin};
 use crate::tools::ide::subject::Subject;
 
 pub(crate) fn definition(subject: &Subject, at: Position) -> Option<Vec<Span>> {
@@ -63,19 +63,11 @@ pub(crate) fn references(
     Some(places.iter().filter(|span| seen.insert(place(span))).cloned().collect())
 }
 
-/// What stays the same from one sheet to another: where a name was first declared, and for a case, its own name.
-/// So a rule is one with its overrides, and a row with those that replace it.
+/// Equal for two occurrences of one thing, whichever sheets they are in.
 fn identity<'a>(program: &'a Program, found: &'a Occurrence) -> Option<((&'a str, usize), &'a str)> {
     Some(match &found.meaning {
-        Meaning::Declared(Target::Rule(rule)) => {
-            let first = std::iter::successors(Some(*rule), |&rule| program[rule].base).last()?;
-            (place(&program[first].name), "")
-        }
-        Meaning::Declared(Target::Case(id, tag)) => {
-            (place(&program.types[*id].name), &program.types[*id].cases()[*tag as usize].name)
-        }
-        Meaning::Declared(target) => (place(declaration(program, *target)?), ""),
-        Meaning::Sheet(header) => (place(header.sheet.as_ref()?), ""),
+        Meaning::Declared(target) => origin(program, *target).map(|(first, name)| (place(first), name))?,
+        Meaning::Sheet(header) => header.sheet.as_ref().map(|name| (place(name), name.text()))?,
         Meaning::Library(function) => (("", 0), function.name),
         Meaning::Path(_) => return None,
     })

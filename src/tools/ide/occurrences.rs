@@ -56,6 +56,17 @@ pub(crate) fn declaration(program: &Program, target: Target) -> Option<&Span> {
     }
 }
 
+/// What stays the same from one sheet to another: where a name was first declared, and the name. For a case, the place is
+/// its type's. So a rule is one with its overrides, and a row with those that replace it.
+pub(super) fn origin(program: &Program, target: Target) -> Option<(&Span, &str)> {
+    let first = match target {
+        Target::Case(id, tag) => return Some((&program.types[id].name, &program.types[id].cases()[tag as usize].name)),
+        Target::Rule(rule) => &program[std::iter::successors(Some(rule), |&rule| program[rule].base).last()?].name,
+        Target::Local(_) | Target::Type(_) | Target::Field(..) => declaration(program, target)?,
+    };
+    Some((first, first.text()))
+}
+
 pub(crate) fn in_rules(model: &Model, file: &ast::File) -> Vec<Occurrence> {
     let program = model.program();
     let declared = targets(program).filter_map(|target| Some((declaration(program, target)?, target, true)));
@@ -72,7 +83,7 @@ pub(crate) fn in_rules(model: &Model, file: &ast::File) -> Vec<Occurrence> {
     found
 }
 
-fn targets(program: &Program) -> impl Iterator<Item = Target> {
+pub(super) fn targets(program: &Program) -> impl Iterator<Item = Target> {
     let rules = (0..program.rules.len()).map(RuleId).filter(|&rule| program[rule].role.is_named());
     let types = program.types.all.iter().enumerate().flat_map(|(id, named)| {
         let cases = (0..named.cases().len()).map(move |tag| Target::Case(TypeId(id), tag as u32));

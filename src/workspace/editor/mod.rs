@@ -1,6 +1,7 @@
 //! What an editor asks of a workspace. Its buffers are laid over the files, so it gets what the command line would.
 
 mod diagnose;
+mod rename;
 mod sample;
 mod subject;
 
@@ -8,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lsp_types::{CompletionList, DocumentSymbol, Hover, InlayHint, Position, Range, SemanticTokens};
+use lsp_types::{CompletionList, DocumentSymbol, Hover, InlayHint, Position, Range, SemanticTokens, SignatureHelp};
 
 use super::find::{File, Shelf};
 use super::{Root, Workspace};
@@ -16,12 +17,14 @@ use crate::language::project::named_files::FileKind;
 use crate::language::source::{Source, Span};
 use crate::language::syntax::ast::Header;
 use crate::tools::ide::completion::{self, Surroundings};
-use crate::tools::ide::{FileRole, Model, file_names, highlight, hints, hover, navigation, outline};
+use crate::tools::ide::{FileRole, Model, file_names, highlight, hints, hover, navigation, outline, signature_help};
 
 /// What an editor has said, besides the text of its buffers.
 #[derive(Clone, Default)]
 pub(crate) struct Editing {
     pub(crate) buffers: BTreeMap<PathBuf, Buffer>,
+    /// The editor's folders, whose projects are checked even if none of their files is open.
+    pub(crate) folders: Vec<PathBuf>,
     /// The data files that have been opened, the latest last.
     pub(crate) opened: Vec<PathBuf>,
     /// The data file whose values to show.
@@ -79,11 +82,17 @@ impl Workspace {
         hints::hints(&subject, &self.sample(&self.root_of_path(file), &subject)?, range)
     }
 
-    /// The open files, and the rules and data of their projects and of the home project.
+    #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
+    pub(crate) fn signature_at(&self, file: &Path, at: Position, as_offsets: bool) -> Option<SignatureHelp> {
+        signature_help::signature_help(&self.subject(file).ok()?, at, as_offsets)
+    }
+
+    /// The open files, and the rules and data of their projects, of the home project and of each of the editor's folders.
     pub(crate) fn files_in_view(&self) -> BTreeSet<PathBuf> {
         let mut paths: BTreeSet<PathBuf> = self.editing().buffers.keys().cloned().collect();
-        let roots: BTreeSet<Root> =
-            paths.iter().map(|path| self.root_of_path(path)).chain([self.home_root.clone()]).collect();
+        let mut roots: BTreeSet<Root> = paths.iter().map(|path| self.root_of_path(path)).collect();
+        roots.extend(self.editing().folders.iter().map(|folder| self.host.root_above(folder)));
+        roots.insert(self.home_root.clone());
         for project in roots.iter().filter_map(|root| self.project(root).ok()) {
             let Some(folder) = project.files().folder() else { continue };
             for shelf in [Shelf::RULES, Shelf::DATA] {
@@ -96,8 +105,13 @@ impl Workspace {
     }
 
     fn editing(&self) -> &Editing {
-        static NOTHING: Editing =
-            Editing { buffers: BTreeMap::new(), opened: Vec::new(), sample: None, house_rules: Vec::new() };
+        static NOTHING: Editing = Editing {
+            buffers: BTreeMap::new(),
+            folders: Vec::new(),
+            opened: Vec::new(),
+            sample: None,
+            house_rules: Vec::new(),
+        };
         self.options.editing.as_ref().unwrap_or(&NOTHING)
     }
 

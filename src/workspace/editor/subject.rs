@@ -20,12 +20,16 @@ impl Workspace {
     pub(super) fn subject(&self, path: &Path) -> Result<Subject, Diagnostic> {
         let (source, root) = (self.read_regular_file(path)?, self.root_of_path(path));
         let buffer = self.editing().buffers.get(path);
-        let role = if buffer.map_or_else(|| has_extension(path, "rules"), |buffer| buffer.is_rules) {
+        let role = if self.is_rules(path) {
             FileRole::Rules(self.model_of_rules(&root, &source))
         } else {
             self.role_of_data(&root, &source)
         };
         Ok(Subject::new(source, role, buffer.is_some_and(|buffer| buffer.has_byte_order_mark)))
+    }
+
+    pub(super) fn is_rules(&self, path: &Path) -> bool {
+        self.editing().buffers.get(path).map_or_else(|| has_extension(path, "rules"), |buffer| buffer.is_rules)
     }
 
     /// To read a pipe would hang the editor.
@@ -44,7 +48,7 @@ impl Workspace {
         }
     }
 
-    fn role_of_data(&self, root: &Root, source: &Source) -> FileRole {
+    pub(super) fn role_of_data(&self, root: &Root, source: &Source) -> FileRole {
         if let Some(model) = self.model_of_variant(root, source).filter(|model| !model.reads(source)) {
             return FileRole::Instance(model);
         }
@@ -91,10 +95,20 @@ impl Workspace {
         let path = Path::new(part.name());
         self.path_in_project(root, path)?;
         let (name, mut headers) = (path.file_name()?.to_string_lossy(), self.headers(root));
+        headers.extend(self.house_rules_in_folders(root));
         // Each guess costs a check, so one that mentions the file goes first.
         headers.sort_by_cached_key(|(source, header)| (header.extends.is_some(), !source.text().contains(&*name)));
         let mut models = headers.iter().filter_map(|(source, header)| self.model_of_header(root, source, header).ok());
         models.find(|model| model.reads(part))
+    }
+
+    /// Those under `rules/variants/` and the like, which no catalogue lists.
+    fn house_rules_in_folders(&self, root: &Root) -> Vec<(Source, Header)> {
+        let Ok(project) = self.project(root) else { return Vec::new() };
+        let paths = project.files().list_ending("rules", true, ".rules").unwrap_or_default();
+        let nested = paths.iter().filter(|path| path.matches('/').count() > 1);
+        let sources = nested.filter_map(|path| project.files().read(path).ok());
+        sources.filter_map(|source| syntax::parse_header(&source).map(|header| (source, header))).collect()
     }
 
     pub(super) fn path_in_project(&self, root: &Root, file: &Path) -> Option<String> {

@@ -2,4 +2,4 @@
 
 pub(super) mod capabilities;
 pub(super) mod transport;
-pub(super) mod uri;
+pub(crate) mod uri;

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, Read, Write};
 use lsp_server::{ErrorCode, Message, RequestId};
 use serde_json::{Value, json};
 
+use super::uri;
 use crate::language::limits::MESSAGE_BYTES;
 
 /// What arrived in place of a message.
@@ -58,7 +59,8 @@ fn read_length(input: &mut impl BufRead) -> Option<Option<u64>> {
     }
 }
 
-fn classify(json: Value) -> Result<Message, Malformed> {
+fn classify(mut json: Value) -> Result<Message, Malformed> {
+    uri::mend_all(&mut json);
     let id = json.get("id").and_then(|id| serde_json::from_value(id.clone()).ok());
     let message = match (json.get("method"), json.get("id")) {
         (Some(_), Some(_)) => serde_json::from_value(json).map(Message::Request),

@@ -12,8 +12,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use lsp_types::notification::{self, LogMessage, PublishDiagnostics};
-use lsp_types::{LogMessageParams, MessageType};
+use lsp_types::notification::{self, LogMessage, PublishDiagnostics, ShowMessage};
+use lsp_types::{LogMessageParams, MessageType, ShowMessageParams};
 use serde_json::Value;
 
 use super::editor::Editor;
@@ -151,6 +151,11 @@ impl Server {
         for news in self.reports.news(&self.editor, &std::mem::take(&mut self.edited)) {
             self.notify::<PublishDiagnostics>(news);
         }
+    }
+
+    /// Shows a message to the user.
+    fn warn(&mut self, message: String) {
+        self.notify::<ShowMessage>(ShowMessageParams { typ: MessageType::WARNING, message });
     }
 
     fn notify<N: notification::Notification>(&mut self, params: N::Params) {

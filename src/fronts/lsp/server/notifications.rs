@@ -1,14 +1,14 @@
 //! Keeps the workspace in step with what the editor says has changed.
 
-use lsp_types::notification::ShowMessage;
 use lsp_types::{
-    DidChangeConfigurationParams, DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
-    MessageType, ShowMessageParams,
+    DidChangeConfigurationParams, DidChangeTextDocumentParams, DidChangeWorkspaceFoldersParams,
+    DidCloseTextDocumentParams, DidOpenTextDocumentParams, Uri, WorkspaceFolder,
 };
 use serde_json::{Value, from_value};
 
 use super::{Server, Task};
 use crate::fronts::lsp::document::Document;
+use crate::fronts::lsp::editor::SpeltFolder;
 use crate::fronts::lsp::protocol::{capabilities, uri};
 
 impl Server {
@@ -22,6 +22,12 @@ impl Server {
             "textDocument/didClose" => self.close(from_value(params)?),
             "workspace/didChangeConfiguration" => {
                 self.configure(from_value::<DidChangeConfigurationParams>(params)?.settings)
+            }
+            "workspace/didChangeWorkspaceFolders" => {
+                let event = from_value::<DidChangeWorkspaceFoldersParams>(params)?.event;
+                let addresses =
+                    |folders: Vec<WorkspaceFolder>| folders.into_iter().map(|folder| folder.uri).collect::<Vec<_>>();
+                self.change_folders(&addresses(event.added), &addresses(event.removed));
             }
             "initialized" | "textDocument/didSave" | "workspace/didChangeWatchedFiles" => _ = self.editor.change(),
             _ => return Ok(()),
@@ -53,6 +59,12 @@ impl Server {
         self.edited.remove(&path);
     }
 
+    pub(super) fn change_folders(&mut self, added: &[Uri], removed: &[Uri]) {
+        let folders = &mut self.editor.change().folders;
+        folders.retain(|folder| !removed.iter().any(|gone| uri::to_spelt_path(gone) == folder.spelt));
+        folders.extend(added.iter().filter_map(|folder| SpeltFolder::new(uri::to_spelt_path(folder))));
+    }
+
     /// Some editors put the settings under the server's name, and some send an empty value, or other servers' settings.
     pub(super) fn configure(&mut self, mut settings: Value) {
         if ["rulec", "sample", "with"].iter().all(|key| settings.get(key).is_none()) {
@@ -62,10 +74,7 @@ impl Server {
             Ok(settings) => self.editor.change().settings = settings,
             Err(_) => {
                 let message = "rulec's settings were ignored: `sample` is a file's name, and `with` a list of them";
-                self.notify::<ShowMessage>(ShowMessageParams {
-                    typ: MessageType::WARNING,
-                    message: message.to_owned(),
-                });
+                self.warn(message.to_owned());
             }
         }
     }

@@ -1,6 +1,5 @@
 //! Completion. The word at the cursor becomes a gap, and what could fill it is offered, the likeliest first.
 
-mod context;
 mod data;
 mod rules;
 

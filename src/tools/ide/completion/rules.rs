@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use lsp_types::{CompletionItem, CompletionItemKind, Documentation};
 
-use super::context::{ANYTHING, Context, Open};
 use super::{Surroundings, cases, declared, keywords, plain, sheets};
 use crate::language::check::{BUILT_IN_TYPES, GAP, Gap, Program, RuleId, Target, fits, library};
 use crate::language::diagnostic::Errors;
 use crate::language::source::Source;
 use crate::language::syntax::{self, token};
 use crate::language::value::{Kind, Type, TypeId};
+use crate::tools::ide::context::{ANYTHING, Context, Open};
 use crate::tools::ide::subject::Subject;
 
 const JOINING_KEYWORDS: [&str; 8] = ["then", "else", "and", "or", "in", "for", "if", "from"];

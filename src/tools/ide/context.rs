@@ -51,6 +51,10 @@ impl<'a> Context<'a> {
         self.tokens.iter().rev().nth(back).map_or("", |token| token.text(self.text))
     }
 
+    pub(super) fn word_from_start(&self, position: usize) -> &'a str {
+        self.tokens.get(position).map_or("", |token| token.text(self.text))
+    }
+
     /// Whether the last token completes a value, so that another cannot follow.
     pub(super) fn ends_value(&self) -> bool {
         self.tokens.last().is_some_and(|last| match last.kind {
@@ -63,11 +67,10 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn wants_type(&self) -> bool {
-        let first = self.tokens.first().map_or("", |token| token.text(self.text));
         match (self.word(0), &self.open[..]) {
             ("->", _) | ("<" | ",", [.., Open::TypeArguments]) => true,
             (":", open) => (!self.in_formula && open.len() <= 1) || self.word(2) == "let",
-            ("(" | ",", [_, _]) => first == "enum",
+            ("(" | ",", [_, _]) => self.word_from_start(0) == "enum",
             _ => false,
         }
     }
