@@ -9,6 +9,8 @@ pub(crate) mod edit;
 #[cfg(feature = "tools")]
 pub(crate) mod explain;
 #[cfg(feature = "tools")]
+pub(crate) mod form;
+#[cfg(feature = "tools")]
 pub(crate) mod format;
 #[cfg(feature = "tools")]
 pub(crate) mod odds;

@@ -48,7 +48,7 @@ impl Evaluated<'_> {
         Ok(render::plain_list(&self.results))
     }
 
-    fn subject(&self) -> Result<Arc<Subject>> {
+    pub(super) fn subject(&self) -> Result<Arc<Subject>> {
         Subject::new(&self.loaded.instance, &self.results)
     }
 }
@@ -133,8 +133,12 @@ impl Workspace {
         Ok(documents)
     }
 
+    pub(super) fn template(&self, name: &Path) -> Result<Arc<Template>> {
+        self.templates.get(name.to_owned(), || self.find_template(name).map(Arc::new))
+    }
+
     /// A bare word is first a template's name, so that a file called `html` does not hide it. Anything else is first a file.
-    fn template(&self, name: &Path) -> Result<Template> {
+    fn find_template(&self, name: &Path) -> Result<Template> {
         let (project, text) = (self.home_project()?, name.to_string_lossy());
         let from_file = |file: File| Template::new(&project, self.host.read(&file)?);
         match self.host.files.kind(name) {

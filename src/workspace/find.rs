@@ -8,7 +8,7 @@ use crate::language::limits::FILE_BYTES;
 use crate::language::project::file_system::FileSystem;
 use crate::language::project::look_up::{file_name, look_up};
 use crate::language::project::{Files, Project};
-use crate::language::source::Source;
+use crate::language::source::{BUILT_IN, Source};
 
 #[derive(Clone, Debug)]
 pub(crate) enum File {
@@ -130,6 +130,11 @@ impl Host {
         let named = |file: File| Ok(Some(vec![Found { file, is_listed: false }]));
         if argument == Path::new("-") {
             return named(File::Piped);
+        }
+        if let Some(path) = argument.to_str().and_then(|name| name.strip_prefix(BUILT_IN))
+            && Files::BUILT_IN.read(path).is_ok()
+        {
+            return named(File::BuiltIn(path.to_owned()));
         }
         if self.files.is_folder(argument) {
             return files_under(self.open_folder(argument)?.files(), ".", shelf.extension).map(Some);

@@ -70,6 +70,9 @@ impl Workspace {
 
     /// A house rule that changed none of the sheets used would otherwise do nothing, silently.
     pub(super) fn refuse_idle_house_rules(&self) -> Result<()> {
+        if self.options.allows_idle_house_rules {
+            return Ok(());
+        }
         let sheets = self.sheets_so_far();
         for HouseRule { source: rule, .. } in &self.house_rules {
             let mut sources = sheets.iter().flat_map(|sheet| &sheet.identity().sources);

@@ -6,6 +6,7 @@
 mod cache;
 mod calculate;
 mod check;
+mod contents;
 mod dice;
 pub(crate) mod diff;
 pub(crate) mod diff_files;
@@ -44,6 +45,7 @@ pub(crate) use runner::Runner;
 use crate::language::diagnostic::Result;
 use crate::language::project::file_system::FileSystem;
 use crate::language::project::{Project, SheetStore};
+use crate::tools::render::Template;
 use cache::Cache;
 use house_rules::HouseRule;
 use sheets::Compiled;
@@ -75,6 +77,8 @@ pub struct Workspace {
     stores: Cache<Root, Result<Arc<SheetStore>>>,
     /// The addresses of the sheets whose notes have been given.
     noted: Cache<usize, ()>,
+    /// By the name that was asked for.
+    templates: Cache<PathBuf, Result<Arc<Template>>>,
     /// By a sheet's name, or by a house rule's file.
     sheets: Cache<(Root, String), Result<Arc<Compiled>>>,
 }
@@ -98,6 +102,8 @@ pub(crate) struct Options {
     pub(crate) root: Root,
     /// Found as any file is.
     pub(crate) house_rules: Vec<PathBuf>,
+    /// Whether a house rule may be for none of the sheets used.
+    pub(crate) allows_idle_house_rules: bool,
     /// Each `path=value`.
     pub(crate) settings: Vec<String>,
     /// Used in place of the sheet that the data names.
@@ -132,6 +138,7 @@ impl Workspace {
             projects: Cache::default(),
             stores: Cache::default(),
             noted: Cache::default(),
+            templates: Cache::default(),
             sheets: Cache::default(),
         })
     }
@@ -140,7 +147,26 @@ impl Workspace {
     fn with_options(&self, change: impl FnOnce(&mut Options)) -> Result<Self> {
         let mut options = self.options.clone();
         change(&mut options);
-        Self::at(self.home_root.clone(), self.host.clone(), options)
+        // Each has texts of its own, since `set_source` changes them in place.
+        let host = Host { files: Arc::new(Overlay::clone(&self.host.files)), ..self.host.clone() };
+        Self::at(self.home_root.clone(), host, options)
+    }
+
+    /// Whether all that has been compiled would come out the same with another text in this file.
+    ///
+    /// A new file never passes: a `*` in the rules may match it, and it may hide another of its name.
+    fn is_compiled_without(&self, file: &Path) -> bool {
+        let files = &self.host.files;
+        let Ok(real) = files.real_path(file) else { return false };
+        let is_the_file = |name: &str| files.real_path(name.as_ref()).is_ok_and(|other| other == real);
+        // These have no entry in a store: an editor's view of one rules file, and whatever failed before it had a sheet.
+        let has_read_it = |compiled: &Result<Arc<Compiled>>| match compiled.as_ref().map(|compiled| &compiled.sheet) {
+            Ok(Ok(sheet)) => sheet.every_source().iter().any(|source| is_the_file(source.name())),
+            _ => true,
+        };
+        file.extension().is_some_and(|extension| extension == "ron")
+            && !self.sheets.values().iter().any(has_read_it)
+            && !self.stores.values().iter().flatten().any(|store| store.depends_on(is_the_file))
     }
 
     fn note(&self, text: impl Into<String>) {

@@ -3,26 +3,40 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use crate::language::project::file_system::{Entry, EntryKind, FileSystem};
 
-#[derive(Clone, Debug)]
+/// By their whole paths.
+type Texts = BTreeMap<PathBuf, Arc<[u8]>>;
+
+#[derive(Debug)]
 pub(crate) struct Overlay {
-    /// By their whole paths.
-    texts: BTreeMap<PathBuf, Arc<str>>,
+    /// Behind a lock, so that a compiled sheet, which holds these files, sees a later edit to its data.
+    texts: RwLock<Texts>,
     beneath: Option<Arc<dyn FileSystem>>,
     /// Where a relative path starts.
     current_folder: PathBuf,
 }
 
+impl Clone for Overlay {
+    fn clone(&self) -> Self {
+        let texts = RwLock::new(self.texts().clone());
+        Self { texts, beneath: self.beneath.clone(), current_folder: self.current_folder.clone() }
+    }
+}
+
 impl Overlay {
     pub(crate) fn new(beneath: Option<Arc<dyn FileSystem>>, current_folder: PathBuf) -> Self {
-        Self { texts: BTreeMap::new(), beneath, current_folder }
+        Self { texts: RwLock::default(), beneath, current_folder }
     }
 
-    pub(crate) fn insert(&mut self, file: &Path, text: &str) {
-        self.texts.insert(self.whole(file), text.into());
+    pub(crate) fn insert(&self, file: &Path, text: &str) {
+        self.texts.write().unwrap_or_else(PoisonError::into_inner).insert(self.whole(file), text.as_bytes().into());
+    }
+
+    fn texts(&self) -> RwLockReadGuard<'_, Texts> {
+        self.texts.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The path from the root, without `.` and `..`.
@@ -39,9 +53,9 @@ impl Overlay {
     }
 
     /// The paths of the texts at or under `path`, each from there.
-    fn under(&self, path: &Path) -> impl Iterator<Item = &Path> {
+    fn under<'a>(&self, texts: &'a Texts, path: &Path) -> impl Iterator<Item = &'a Path> {
         let start = self.whole(path);
-        self.texts.range(start.clone()..).map_while(move |(file, _)| file.strip_prefix(&start).ok())
+        texts.range(start.clone()..).map_while(move |(file, _)| file.strip_prefix(&start).ok())
     }
 
     fn ask_beneath<'a, T>(
@@ -59,17 +73,17 @@ impl Overlay {
 impl FileSystem for Overlay {
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         let whole = self.whole(path);
-        if self.texts.contains_key(&whole) {
+        if self.texts().contains_key(&whole) {
             return Ok(whole);
         }
         match self.ask_beneath(path, FileSystem::real_path) {
-            Err(_) if whole == self.current_folder || self.under(path).next().is_some() => Ok(whole),
+            Err(_) if whole == self.current_folder || self.under(&self.texts(), path).next().is_some() => Ok(whole),
             answer => answer,
         }
     }
 
     fn kind(&self, path: &Path) -> Option<EntryKind> {
-        match self.under(path).next() {
+        match self.under(&self.texts(), path).next() {
             Some(rest) if rest.as_os_str().is_empty() => Some(EntryKind::File),
             Some(_) => Some(EntryKind::Folder),
             None => match &self.beneath {
@@ -81,7 +95,7 @@ impl FileSystem for Overlay {
 
     fn entries(&self, folder: &Path) -> io::Result<Vec<Entry>> {
         let mut entries = BTreeSet::new();
-        for rest in self.under(folder) {
+        for rest in self.under(&self.texts(), folder) {
             let mut parts = rest.iter();
             if let Some(name) = parts.next() {
                 entries.insert(Entry { name: name.to_owned(), is_folder: parts.next().is_some() });
@@ -96,8 +110,8 @@ impl FileSystem for Overlay {
     }
 
     fn open(&self, file: &Path) -> io::Result<Box<dyn Read + '_>> {
-        match self.texts.get(&self.whole(file)) {
-            Some(text) => Ok(Box::new(text.as_bytes())),
+        match self.texts().get(&self.whole(file)) {
+            Some(text) => Ok(Box::new(io::Cursor::new(text.clone()))),
             None => self.ask_beneath(file, FileSystem::open),
         }
     }

@@ -49,6 +49,7 @@ impl Options {
         let options = workspace::Options {
             root: self.project.root.clone(),
             house_rules: self.project.with.clone(),
+            allows_idle_house_rules: false,
             settings: self.set.clone(),
             sheet: self.sheet.clone(),
             #[cfg(feature = "ide")]

@@ -95,7 +95,7 @@ impl State {
     }
 
     fn to_workspace(&self) -> Result<Workspace> {
-        let mut files = Overlay::new(Some(Arc::new(Disk)), PathBuf::new());
+        let files = Overlay::new(Some(Arc::new(Disk)), PathBuf::new());
         for (path, document) in &self.documents {
             files.insert(path, &document.text);
         }

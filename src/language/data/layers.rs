@@ -19,10 +19,7 @@ pub(crate) fn read_layers(
 ) -> Option<Vec<Option<Value>>> {
     let mut values: Vec<Option<Value>> = vec![None; program.inputs.all.len()];
     for (level, file) in files.iter().enumerate().rev() {
-        if Directive::Without.is_in(file) && !Directive::Without.is_an_input_of(program) {
-            let paths = reader.errors.take(Directive::Without.mentions(file))?;
-            drop_paths(program, sheet, &mut values, &paths, reader.errors);
-        }
+        apply_without(program, sheet, file, &mut values, reader)?;
         // A parent need not be whole.
         let rules = FieldRules {
             owner: sheet,
@@ -42,6 +39,35 @@ pub(crate) fn read_layers(
         }
     }
     Some(values)
+}
+
+/// What `file` inherits from its parents, once its `without` has been applied.
+#[cfg(feature = "tools")]
+pub(crate) fn read_inherited(
+    program: &Program,
+    sheet: &str,
+    file: &Node,
+    parents: &[&Node],
+    reader: &mut Reader<'_>,
+) -> Option<Vec<Option<Value>>> {
+    let every_input: Vec<usize> = (0..program.inputs.all.len()).collect();
+    let mut values = read_layers(program, sheet, parents, &every_input, reader)?;
+    apply_without(program, sheet, file, &mut values, reader)?;
+    Some(values)
+}
+
+fn apply_without(
+    program: &Program,
+    sheet: &str,
+    file: &Node,
+    inherited: &mut [Option<Value>],
+    reader: &mut Reader<'_>,
+) -> Option<()> {
+    if Directive::Without.is_in(file) && !Directive::Without.is_an_input_of(program) {
+        let paths = reader.errors.take(Directive::Without.mentions(file))?;
+        drop_paths(program, sheet, inherited, &paths, reader.errors);
+    }
+    Some(())
 }
 
 /// Where one input hides another, the file means the first spelling that it fits.

@@ -26,7 +26,7 @@ pub(crate) fn merge(types: &Types, ty: &Type, inherited: &Value, given: Value) -
 }
 
 /// Where a record has its `name`. A member is no record in data, though its holder reads it as one.
-pub(super) fn name_field(types: &Types, ty: &Type) -> Option<usize> {
+pub(crate) fn name_field(types: &Types, ty: &Type) -> Option<usize> {
     let record = types.named(ty).filter(|named| named.kind == Kind::Record && !named.is_sheet)?;
     record.fields.find("name").map(|(position, _)| position)
 }

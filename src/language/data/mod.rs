@@ -15,9 +15,13 @@ mod without;
 
 pub(crate) use directives::{Directive, Mention};
 pub(crate) use feeds::{Filling, fill, table_rows};
+#[cfg(feature = "tools")]
+pub(crate) use layers::read_inherited;
 pub(crate) use layers::read_layers;
 pub(crate) use locate::{Located, locate};
 pub(crate) use merge::merge;
+#[cfg(feature = "tools")]
+pub(crate) use merge::name_field;
 pub(crate) use read::{MemberReader, Reader, Room};
 #[cfg(feature = "ide")]
 pub(crate) use ron::tokens;

@@ -91,7 +91,7 @@ struct Lineage {
 pub(super) struct Resolved {
     pub(super) sheet: Sheet,
     sheet_name: Span,
-    parents: Vec<Rc<Node>>,
+    pub(super) parents: Vec<Rc<Node>>,
 }
 
 impl Load {

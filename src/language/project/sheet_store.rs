@@ -118,7 +118,21 @@ impl SheetStore {
 
     /// The sheet that data is for, with its house rules on.
     pub(crate) fn sheet_of(self: &Arc<Self>, node: &Node) -> Result<Sheet> {
-        Ok(Load::new(self.clone(), self.finder()).resolve(node, Wanted::Any)?.sheet)
+        Ok(self.sheet_and_parents(node)?.0)
+    }
+
+    /// That sheet, and the files that the data extends, the nearest first.
+    pub(crate) fn sheet_and_parents(self: &Arc<Self>, node: &Node) -> Result<(Sheet, Vec<std::rc::Rc<Node>>)> {
+        let resolved = Load::new(self.clone(), self.finder()).resolve(node, Wanted::Any)?;
+        Ok((resolved.sheet, resolved.parents))
+    }
+
+    /// Whether a change to this file's text could change any sheet compiled so far. One with errors might be mended.
+    pub(crate) fn depends_on(&self, is_the_file: impl Fn(&str) -> bool) -> bool {
+        locked(&self.sheets).values().any(|sheet| match sheet {
+            Ok(sheet) => sheet.every_source().iter().any(|source| is_the_file(source.name())),
+            Err(_) => true,
+        })
     }
 
     /// The same for a member that is written in place, where its holder expects `held`.

@@ -206,6 +206,17 @@ pub(crate) fn wrong_member(found: &str, wanted: &str, at: &Span) -> Diagnostic {
 }
 
 impl Instance {
+    /// Every file that went into it: its own, its parents', its members', and those of their sheets.
+    #[cfg(feature = "tools")]
+    pub(crate) fn every_source(&self) -> Vec<&Source> {
+        let mut sources = Vec::new();
+        for instance in [self].into_iter().chain(self.layers.members.all()) {
+            sources.extend(instance.layers.files.iter().map(Span::source));
+            sources.extend(instance.sheet.every_source());
+        }
+        sources
+    }
+
     /// The member that this record was made from. One that a formula built has none.
     pub(crate) fn member(&self, record: &Value) -> Option<&Instance> {
         let member = self.layers.members.get(record).or_else(|| self.sheet.identity().members.get(record))?;

@@ -18,6 +18,9 @@ struct Json<'a> {
     value: &'a Option<serde_json::Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     terms: Option<&'a [Term]>,
+    /// The plain sum as one line, if it has labels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sum: Option<String>,
     steps: &'a [Step],
 }
 
@@ -43,6 +46,7 @@ impl Serialize for Explained {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Step { name, value, .. } = &self.explanation.steps[self.root];
         let terms = self.explanation.sum(self.root).map(|sum| &sum.terms[..]);
-        Json { name, value, terms, steps: &self.explanation.steps }.serialize(serializer)
+        let sum = self.explanation.sum(self.root).filter(|sum| sum.is_labelled).map(ToString::to_string);
+        Json { name, value, terms, sum, steps: &self.explanation.steps }.serialize(serializer)
     }
 }

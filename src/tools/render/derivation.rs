@@ -27,10 +27,23 @@ type Requests = Vec<(Arc<Subject>, Span)>;
 pub(super) fn add(environment: &mut Environment<'_>) {
     environment.add_function("derivation", request);
     environment.add_function("derivations", answer);
+    environment.add_function("explain_path", explain_path);
 }
 
-/// `None` if the sheet has no such path.
+/// The path that `rulec explain` takes, for a page that asks for each derivation only when it is wanted.
+fn explain_path(instance: &Value, path: &str) -> Result<Option<String>, Error> {
+    Ok(from_the_top(instance, path)?.map(|(_, path)| path.text().to_owned()))
+}
+
 fn request(state: &mut State, instance: &Value, path: &str) -> Result<Option<usize>, Error> {
+    let Some(request) = from_the_top(instance, path)? else { return Ok(None) };
+    let requests = state.get_or_insert_extension_with(Requests::new);
+    requests.push(request);
+    Ok(Some(requests.len() - 1))
+}
+
+/// A member's path starts at its holder. `None` if the sheet has no such path.
+fn from_the_top(instance: &Value, path: &str) -> Result<Option<(Arc<Subject>, Span)>, Error> {
     let not_an_instance = || Error::new(ErrorKind::InvalidOperation, "`derivation` takes an instance and a path");
     let view = SheetView::of(instance).ok_or_else(not_an_instance)?;
     let path = argument("path", &view.outer_path(path));
@@ -38,9 +51,7 @@ fn request(state: &mut State, instance: &Value, path: &str) -> Result<Option<usi
     if path::to_value(sheet.program(), sheet.name(), &path).is_err() {
         return Ok(None);
     }
-    let requests = state.get_or_insert_extension_with(Requests::new);
-    requests.push((view.subject, path));
-    Ok(Some(requests.len() - 1))
+    Ok(Some((view.subject, path)))
 }
 
 fn answer(state: &mut State) -> Result<Value, Error> {

@@ -6,6 +6,7 @@ use crate::language::data::{self, Shape};
 use crate::language::diagnostic::{Code, Diagnostic, Error, Errors};
 use crate::language::limits::REPORTED_ERRORS;
 use crate::language::syntax;
+use crate::tools::form;
 use crate::tools::ide::{FileRole, Subject};
 use crate::workspace::Workspace;
 use crate::workspace::find::{File, Found};
@@ -48,6 +49,7 @@ impl Workspace {
         }
         if is_open && matches!(subject.role, FileRole::Rules(_)) {
             found.extend(divisions(&subject));
+            found.extend(slips_in_form(&subject));
             if let Err(error) = self.chosen_sample(&root) {
                 found.extend(error.diagnostics().iter().cloned().map(Diagnostic::into_warning));
             }
@@ -77,6 +79,11 @@ fn unused(subject: &Subject, is_under_data: bool) -> Option<Diagnostic> {
         _ => return None,
     };
     Some(Diagnostic::warning(Code::UnusedFile, "no sheet uses this file, so only its syntax is checked").help(help))
+}
+
+fn slips_in_form(subject: &Subject) -> Vec<Diagnostic> {
+    let sheet = subject.model().and_then(|model| model.sheet());
+    sheet.map(form::unknown_names).unwrap_or_default()
 }
 
 fn divisions(subject: &Subject) -> impl Iterator<Item = Diagnostic> {

@@ -3,6 +3,7 @@
 use lsp_types::{HoverContents, Position, Range};
 use serde::Serialize;
 
+use super::builder::lines;
 use super::report::Report;
 use crate::language::diagnostic::{Diagnostic, Result};
 use crate::language::source::Span;
@@ -57,8 +58,4 @@ fn places(spans: Option<Vec<Span>>) -> Result<Report> {
         .as_ref()
         .map(|spans| spans.iter().map(|span| Place { file: span.source().name(), range: place(span) }).collect());
     Report::new(&lines(spans.iter().flatten()), &places)
-}
-
-fn lines(items: impl Iterator<Item = impl std::fmt::Display>) -> String {
-    items.map(|item| format!("{item}\n")).collect()
 }

@@ -1,5 +1,8 @@
 //! The workspace as other programs call it. Each method here is released for good, so each is thin.
 
+mod builder;
+#[cfg(feature = "ide")]
+mod diagnostics;
 #[cfg(feature = "ide")]
 mod editor;
 mod report;
@@ -22,7 +25,7 @@ use crate::tools::style;
 use crate::tools::table::{Aligned, Request};
 use report::to_json;
 
-/// Making one, and changing it. A change gives a new workspace, and leaves this one as it was.
+/// Making one, and changing it. Each `with_` method gives a new workspace, and leaves this one as it was.
 impl Workspace {
     /// The project in a folder.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
@@ -33,7 +36,7 @@ impl Workspace {
 
     /// A project of texts in memory, by their paths: `rules/game.rules`, `data/ann.ron`. It never touches a disk.
     pub fn from_sources(sources: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<str>)>) -> Result<Self> {
-        let mut files = Overlay::new(None, PathBuf::from("/project"));
+        let files = Overlay::new(None, PathBuf::from("/project"));
         for (path, text) in sources {
             files.insert(path.as_ref(), text.as_ref());
         }
@@ -52,14 +55,31 @@ impl Workspace {
 
     /// With a text in memory, in place of any file at that path.
     pub fn with_source(&self, path: impl AsRef<Path>, text: &str) -> Result<Self> {
-        let mut host = Host { notes: Arc::default(), ..self.host.clone() };
-        Arc::make_mut(&mut host.files).insert(path.as_ref(), text);
+        let files = Overlay::clone(&self.host.files);
+        files.insert(path.as_ref(), text);
+        let host = Host { files: Arc::new(files), notes: Arc::default(), ..self.host.clone() };
         Self::at(self.home_root.clone(), host, self.options.clone())
+    }
+
+    /// As [`with_source`](Self::with_source), but in place. An edit to a data file that no rules read compiles nothing again.
+    pub fn set_source(&mut self, path: impl AsRef<Path>, text: &str) -> Result<()> {
+        if self.is_compiled_without(path.as_ref()) {
+            self.host.files.insert(path.as_ref(), text);
+            self.host.notes = Arc::default();
+        } else {
+            *self = self.with_source(path, text)?;
+        }
+        Ok(())
     }
 
     /// With one more house rule switched on, as by `--with`.
     pub fn with_house_rule(&self, file: &str) -> Result<Self> {
         self.with_options(|options| options.house_rules.push(file.into()))
+    }
+
+    /// With no error for a house rule that changes none of the sheets used, as where one list of them serves many sheets.
+    pub fn with_idle_house_rules_allowed(&self) -> Result<Self> {
+        self.with_options(|options| options.allows_idle_house_rules = true)
     }
 
     /// With an input changed in every data file, as by `--set level=9`.
@@ -84,8 +104,9 @@ impl Workspace {
     pub fn eval(&self, file: &str) -> Result<Report> {
         let loaded = self.load_one(file.as_ref())?;
         let evaluated = loaded.evaluate()?;
-        self.note_warnings(&loaded.instance.warnings());
-        Report::new(&evaluated.text()?, &evaluated.results)
+        let warnings = loaded.instance.warnings();
+        self.note_warnings(&warnings);
+        Ok(Report::new(&evaluated.text()?, &evaluated.results)?.warning_of(warnings))
     }
 
     /// Data files or folders as one document, through a template such as `markdown`.

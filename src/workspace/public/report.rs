@@ -15,11 +15,21 @@ use crate::tools::style;
 pub struct Report {
     text: String,
     json: serde_json::Value,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Report {
     pub(super) fn new(styled: &str, data: &impl Serialize) -> Result<Self> {
-        Ok(Self { text: style::finish(styled, false).collect(), json: to_json(data)? })
+        Ok(Self { text: style::finish(styled, false).collect(), json: to_json(data)?, warnings: Vec::new() })
+    }
+
+    pub(super) fn warning_of(self, warnings: Vec<Diagnostic>) -> Self {
+        Self { warnings, ..self }
+    }
+
+    /// For one file's values or form, what is allowed in it but may not be meant.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 }
 

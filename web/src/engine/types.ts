@@ -1,8 +1,8 @@
 // What the application asks of the engine.
 //
-// Each call takes the whole project, so an answer never depends on an earlier call. Only the files that changed cross to the
-// worker, and the rules are compiled again only when they change. A fault in the user's files is part of an answer. A promise
-// rejects only with an `EngineFailure`, or with the signal's reason when it is cancelled.
+// Each call takes the whole project, so an answer never depends on an earlier call. The rules are compiled again only when
+// they change. A fault in the user's files is part of an answer. A promise rejects only with an `EngineFailure`, or with the
+// signal's reason when it is cancelled.
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export interface JsonObject {
@@ -36,7 +36,7 @@ export interface Place {
   file: string;
   range: Range;
   label: string;
-  /** In a data file, the value that is written there, by positions in that file's own lists. */
+  /** In a data file, the value that is written there. For the file that `evaluate` was given, it counts in the form's `values`. */
   path: Path | null;
 }
 
@@ -59,7 +59,8 @@ export interface Outcome<T> {
 
 /**
  * In JSON a `num` and `dice` are text (`"1/8"`, `"2d6"`), a plain case is its name, a case with a payload is `{Cone: [30]}`, a
- * record has only the fields that were written, and a member is a file's name or an object of the inputs written in place.
+ * record has only the fields that were written, and a member is a file's name or an object of the inputs written in place,
+ * with the name of its sheet, if it gives one, under `$sheet`.
  */
 export type FieldType =
   | { kind: "int" | "num" | "real"; min: string | null; max: string | null }
@@ -92,6 +93,8 @@ export interface Case {
   title: string;
   doc: string | null;
   payload: FieldType[];
+  /** A title for each part of the payload, or none at all. */
+  labels: string[];
 }
 
 export interface Form {
@@ -99,6 +102,8 @@ export interface Form {
   doc: string | null;
   /** The inputs, those of house rules too, in the order in which to show them. */
   groups: { title: string; fields: Field[] }[];
+  /** A value of the kind `odds` is a map from each outcome to its chance. */
+  outputs: Field[];
   records: Record<string, Field[]>;
   choices: Record<string, Case[]>;
 }
@@ -158,12 +163,13 @@ export interface Block {
   html: string;
   /** The export's style sheet. */
   css: string;
+  /** Whether the HTML template does not know the sheet. `html` is then the sheet's plain text, in a `<pre>`. */
+  isPlain: boolean;
 }
 
 export interface Evaluation {
   /** As `rulec eval --format json` prints them. */
   values: JsonObject;
-  /** A sheet that the HTML template does not know has its plain text, in a `<pre>`. */
   block: Block;
 }
 
@@ -191,6 +197,8 @@ export interface Explanation {
   terms?: { label: string | null; value: number | string }[];
   /** The first is the value asked for. */
   steps: Step[];
+  /** As `rulec explain` prints it. */
+  text: string;
 }
 
 /** Chances are exact fractions, such as `"1/36"`, whose parts may be too long for a `number`. */
@@ -297,7 +305,7 @@ export interface Engine {
   check(project: Project, options?: Options): Promise<Diagnostic[]>;
 
   /** An editor's questions, about rules or data. The last two answer as the Language Server Protocol does. */
-  diagnose(project: Project, file: string): Promise<Diagnostic[]>;
+  diagnose(project: Project, file: string, options?: Options): Promise<Diagnostic[]>;
   hover(project: Project, file: string, at: Position): Promise<Json>;
   complete(project: Project, file: string, at: Position): Promise<Json>;
 }

@@ -1,0 +1,80 @@
+// A form's edits as text, with no page: what is written, and that the form then shows what was asked for.
+
+import { expect, test } from "@playwright/test";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { initSync } from "../engine/pkg/rulec.js";
+import { answers } from "../src/engine/answers";
+import { ROOT } from "./programs";
+
+const FILE = "data/x.ron";
+const projectOf = (text) => ({ files: { [FILE]: text }, houseRules: [] });
+const valuesOf = (text) => answers.form(projectOf(text), FILE).value.values;
+
+function edited(text, ...edits) {
+  const { value, diagnostics } = answers.edit(projectOf(text), FILE, edits);
+  expect(diagnostics).toEqual([]);
+  return value;
+}
+
+function evaluated(text) {
+  const { value, diagnostics } = answers.evaluate(projectOf(text), FILE);
+  expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
+  return value.values;
+}
+
+test.beforeAll(() => initSync({ module: readFileSync(join(ROOT, "web/engine/pkg/rulec_bg.wasm")) }));
+
+test("values are written as a person would type them, and comments stay", () => {
+  const text = edited(
+    '(extends: "guard", own_attacks: [(name: "Bite" /* sharp */, dice: "1d4")])',
+    { set: ["own_attacks", 0, "dice"], to: "2d6" },
+    { set: ["cr"], to: "2" },
+    { set: ["features", 0], to: { name: 'A "b"\n', area: { Line: [30, 5] } } },
+    { set: ["spellcasting", 0], to: { ability: "Int" } },
+    { set: ["spellcasting", 0, "per_day", "2", 0], to: "Fly" },
+    { set: ["armor"], to: null },
+  );
+  expect(text).toContain('(name: "Bite" /* sharp */, dice: "2d6")');
+  for (const part of ["cr: 2", String.raw`"A \"b\"\n"`, "area: Line(30, 5)", 'per_day: {2: ["Fly"]}', "armor: None"]) {
+    expect(text).toContain(part);
+  }
+});
+
+test("a variant changes one key of an inherited map, drops another, and inherits again", () => {
+  const parent = '(extends: "adult_red_dragon")';
+  const text = edited(parent, { set: ["speeds", "Fly"], to: 10 }, { remove: ["speeds", "Climb"] });
+  expect(text).toContain("speeds: {Fly: 10}");
+  expect(evaluated(text).speeds).toEqual({ Walk: 40, Fly: 10 });
+  expect(evaluated(edited(text, { reset: "speeds" })).speeds).toEqual({ Walk: 40, Climb: 40, Fly: 80 });
+  expect(evaluated(edited('(extends: "guard")', { remove: ["shield"] })).ac).toBe(14);
+});
+
+test("an inherited item keeps its place when it is renamed, and a blank one replaces no other", () => {
+  const parent = '(extends: "troll")';
+  const [first, ...rest] = valuesOf(parent).features;
+  const text = edited(parent, { set: ["features", 0, "name"], to: "Charge" }, { set: ["features", 3], to: {} });
+  expect(valuesOf(text).features).toEqual([{ ...first, name: "Charge" }, ...rest, {}]);
+  expect(valuesOf(edited(parent, { remove: ["features", 0] })).features).toEqual(rest);
+});
+
+test("a member that is written in place keeps its sheet", () => {
+  const party = 'party: [Player(name: "Bo", level: 5, armor_class: 16, hit_points: 44)]';
+  const text = edited(`Encounter(${party}, foes: [(creature: "ogre")])`, { set: ["party", 0, "saves"], to: ["Dex"] });
+  expect(text).toMatch(/Player\(.*saves: \[Dex\]/s);
+  expect(evaluated(text).xp).toBe(450);
+});
+
+test("an error's path counts among the inherited items, in the rules' spelling", () => {
+  const { diagnostics } = answers.evaluate(projectOf('(extends: "troll", Features: [(name: "Z", Cost: 0)])'), FILE);
+  expect(diagnostics[0].places[0].path).toEqual(["features", 3, "cost"]);
+});
+
+test("every input of a shipped creature can be written back as the form shows it", () => {
+  for (const name of ["lich", "vampire", "ancient_gold_dragon", "werewolf", "srd51/monsters/archmage"]) {
+    const variant = `(extends: "${name}")`;
+    const { form, values } = answers.form(projectOf(variant), FILE).value;
+    const text = edited(`${form.sheet}()`, ...Object.entries(values).map(([input, to]) => ({ set: [input], to })));
+    expect(evaluated(text)).toEqual(evaluated(variant));
+  }
+});
