@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Options } from "../engine/types";
 import { messageOf } from "../store/notices";
 
@@ -26,7 +26,7 @@ export function useAnswer<T>(ask: (options: Options) => Promise<T>, inputs: unkn
   const running = useRef<Promise<void>>(Promise.resolve());
   const newest = useRef(new AbortController());
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const controller = new AbortController();
     newest.current = controller;
     let isWanted = true;

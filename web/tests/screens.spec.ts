@@ -1,0 +1,91 @@
+// The library, dice, and checking a block.
+
+import { SERGEANT } from "./samples";
+import { expect, test } from "./workbench";
+
+test("the library finds by name, rating and type, and starts a variant @phone", async ({ bench, page }) => {
+  await bench.openWith({ "data/sergeant.ron": SERGEANT }, "#library");
+  const builtIn = page.getByRole("region", { name: "Built in" });
+  await expect(page.getByRole("region", { name: "Yours" }).getByRole("link")).toHaveText(["Sergeant"]);
+
+  await page.getByRole("searchbox").fill("adult");
+  await bench.menu("Challenge").selectOption("17");
+  await bench.menu("Type").selectOption("dragon");
+  await bench.menu("Edition").selectOption("5.2.1");
+  await expect(builtIn.getByRole("link")).toHaveText(["Adult Gold Dragon", "Adult Red Dragon"]);
+  await bench.expectUsable();
+
+  await bench.button("Export these", builtIn).click();
+  await expect(bench.box("Preview")).toHaveValue(/Adult Gold Dragon.*Adult Red Dragon/s);
+  await bench.button("Close").click();
+
+  await bench.button("Variant of Adult Red Dragon").click();
+  await bench.button("Create").click();
+  await expect(bench.book).toContainText(/Adult Red Dragon variant.*256 \(19d12 \+ 133\)/s);
+
+  await bench.button("Delete").click();
+  expect(Object.keys(await bench.storedFiles())).toEqual(["data/sergeant.ron"]);
+  await bench.button("Undo").click();
+  await expect(bench.book).toContainText("Adult Red Dragon variant");
+});
+
+test("dice are compared exactly and at least @phone", async ({ bench, page }) => {
+  const row = (total) =>
+    page.getByRole("row").filter({ has: page.getByRole("rowheader", { name: total, exact: true }) });
+  await bench.open("#dice");
+  await bench.box("Roll 1").fill("1d20");
+  await bench.box("Roll 2").fill("2d20kh1");
+  // The better of two is 11 in 21 ways of 400, and 11 or more in 300.
+  await expect(row("11").getByRole("cell")).toHaveText(["5%", "5.25%"]);
+  await bench.button("At least").click();
+  await expect(row("11").getByRole("cell")).toHaveText(["50%", "75%"]);
+  await bench.expectUsable();
+
+  await bench.button("Compare another").click();
+  await bench.box("Roll 3").fill("2d");
+  await expect(bench.box("Roll 3")).toHaveAttribute("aria-invalid", "true");
+  await expect(row("11").getByRole("cell")).toHaveText(["50%", "75%"]);
+  // It never gives 11, but gives 12 or more half of the time.
+  await bench.box("Roll 3").fill("odds(2 * r for r in 1d10)");
+  await expect(row("11").getByRole("cell")).toHaveText(["50%", "75%", "50%"]);
+
+  await page.reload();
+  await expect(bench.box("Roll 2")).toHaveValue("2d20kh1");
+  const isDrawn = (canvas) =>
+    canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
+  await expect.poll(() => page.getByRole("img", { name: /^Chart/ }).evaluate(isDrawn)).toBe(true);
+});
+
+test("a block's findings are marked in place, and it imports mended @phone", async ({ bench, page }) => {
+  await bench.open("#check");
+  await bench.button("Try an example").click();
+  await page.reload();
+  await expect(page.locator("mark")).toHaveText(["12", "+6"]);
+  await expect(page.getByRole("region", { name: "Findings" })).toContainText("3d6 + 3 averages 13");
+  await bench.expectUsable();
+
+  await bench.button("Import into my work").click();
+  await expect(bench.book).toContainText(/Lamp Lighter.*13 \(3d6 \+ 3\)/s);
+
+  await bench.goTo("Check a block");
+  await page.getByRole("checkbox").check();
+  await bench.button("Import into my work").click();
+  await expect(bench.book).toContainText("12 (3d6 + 3)");
+  expect(Object.keys(await bench.storedFiles())).toHaveLength(2);
+});
+
+test("a file of blocks is read as Notepad saves it, and long work can be cancelled", async ({ bench, page }) => {
+  await bench.open("#check");
+  await bench.button("Try an example").click();
+  const block = await bench.box("Stat blocks").inputValue();
+
+  await bench.upload("huge.txt", Buffer.alloc(8 * 1024 * 1024 + 1, "a"));
+  await expect(page.getByText("the limit is 8 MiB")).toBeVisible();
+  await bench.upload("long.txt", `${block}\n`.repeat(20_000));
+  await bench.button("Cancel").click();
+  await expect(page.getByRole("alert")).toContainText("Cancelled");
+
+  const saved = `\ufeff${block.replace("Points 12", "Points 15").replaceAll("\n", "\r\n")}`;
+  await bench.upload("notepad.txt", Buffer.from(saved, "utf16le"));
+  await expect(page.locator("mark")).toHaveText(["15", "+6"]);
+});

@@ -1,0 +1,135 @@
+// What every test of the page shares. A test fails on any console error, dialog or request for anything but the page.
+
+import AxeBuilder from "@axe-core/playwright";
+import { test as base, expect } from "@playwright/test";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { pathToFileURL } from "node:url";
+import { PAGE } from "./programs";
+
+export { expect };
+
+export class Bench {
+  constructor(page, address) {
+    this.page = page;
+    this.address = address;
+    this.result = page.getByRole("region", { name: "Result" });
+    /** The block as the book sets it. */
+    this.book = page.locator(".book > *").first();
+    this.dialog = page.getByRole("dialog");
+  }
+
+  open(hash = "") {
+    return this.page.goto(this.address + hash);
+  }
+
+  /** Opens the page in a browser that holds these files already. */
+  async openWith(files, hash = "") {
+    const entries = Object.entries(files).map(([path, text]) => [`rulec/file/${path}`, text]);
+    await this.openWithStorage(Object.fromEntries(entries), hash);
+  }
+
+  async openWithStorage(entries, hash = "") {
+    await this.page.addInitScript((entries) => {
+      if (localStorage.length === 0) for (const [key, text] of Object.entries(entries)) localStorage.setItem(key, text);
+    }, entries);
+    await this.open(hash);
+  }
+
+  storedFiles() {
+    return this.page.evaluate(() => {
+      const files = Object.entries(localStorage).filter(([key]) => key.startsWith("rulec/file/"));
+      return Object.fromEntries(files.map(([key, text]) => [key.slice("rulec/file/".length), text]));
+    });
+  }
+
+  goTo(screen) {
+    return this.page.getByRole("navigation").getByRole("link", { name: screen }).click();
+  }
+
+  button(name, within = this.page) {
+    return within.getByRole("button", { name, exact: true });
+  }
+
+  box(name, within = this.page) {
+    return within.getByRole("textbox", { name, exact: true });
+  }
+
+  menu(name, within = this.page) {
+    return within.getByRole("combobox", { name, exact: true });
+  }
+
+  part(name, within = this.page) {
+    return within.getByRole("group", { name, exact: true });
+  }
+
+  async unfold(title) {
+    const group = this.page.getByRole("region", { name: title, exact: true });
+    const fold = group.getByRole("heading").getByRole("button");
+    if ((await fold.getAttribute("aria-expanded")) === "false") await fold.click();
+    return group;
+  }
+
+  async create(kind, name) {
+    await this.goTo("Library");
+    await this.button("New").click();
+    await this.box("Name", this.dialog).fill(name);
+    await this.dialog.getByText(kind, { exact: true }).click();
+    await this.button("Create").click();
+    await expect(this.page.getByRole("heading", { level: 1 }).first()).toHaveText(name);
+  }
+
+  async download(button) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), button.click()]);
+    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  }
+
+  upload(name, bytes) {
+    return this.page
+      .locator("input[type=file]")
+      .setInputFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(bytes) });
+  }
+
+  /** axe finds no serious fault, and nothing runs off the side of the screen. */
+  async expectUsable() {
+    const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    expect(serious.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`)).toEqual([]);
+    const width = await this.page.evaluate(() => document.documentElement.scrollWidth);
+    expect(width).toBeLessThanOrEqual(this.page.viewportSize().width);
+  }
+}
+
+export const test = base.extend({
+  served: [false, { option: true, scope: "worker" }],
+
+  address: [
+    async ({ served }, use) => {
+      if (!served) return use(pathToFileURL(PAGE).href);
+      const html = readFileSync(PAGE);
+      const server = createServer((_, response) => response.setHeader("content-type", "text/html").end(html));
+      await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+      await use(`http://127.0.0.1:${server.address().port}/`);
+      server.close();
+    },
+    { scope: "worker" },
+  ],
+
+  faults: async ({ context, address }, use) => {
+    const faults = [];
+    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    context.on("weberror", (error) => faults.push(error.error().message));
+    context.on("dialog", (dialog) => faults.push(`a dialog: ${dialog.type()}`) && dialog.dismiss());
+    context.on("request", (request) => {
+      const url = request.url().split("#")[0];
+      if (url !== address && !/^(blob|data):/.test(url)) faults.push(`a request: ${url}`);
+    });
+    await use(faults);
+    expect(faults).toEqual([]);
+  },
+
+  bench: async ({ page, address, faults }, use) => {
+    expect(faults).toEqual([]);
+    await use(new Bench(page, address));
+  },
+});
