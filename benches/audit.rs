@@ -1,26 +1,58 @@
-//! How the time and memory of `rulec audit` grow with the blocks. Prints ratios.
-//!
-//! The blocks are the 330 shipped creatures as Markdown, then the same ten times over.
+//! How the time and memory of `rulec audit` grow with the blocks, and its time beside the first release's. Prints ratios.
 
 mod cost;
+mod first_release;
 
 use std::fs;
-use std::process::Command;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use cost::{RULEC, measure, report};
 
-fn main() {
+/// The 330 creatures of SRD 5.2.1.
+fn book(rulec: &Path, template: &str, folder: &Path) -> String {
+    let export = ["eval", "data/archetypes", "data/monsters", "--template", template];
+    String::from_utf8(Command::new(rulec).args(export).current_dir(folder).output().unwrap().stdout).unwrap()
+}
+
+fn growth(folder: &Path) {
     println!("| From, to | Time, ms | Memory, MiB |\n|---|---|---|");
-    let folder = tempfile::tempdir().unwrap();
     for template in ["markdown", "homebrewery"] {
-        let export = ["eval", "data/archetypes", "data/monsters", "--template", template];
-        let book = Command::new(RULEC).args(export).current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap().stdout;
-        fs::write(folder.path().join("one.md"), &book).unwrap();
-        fs::write(folder.path().join("ten.md"), book.repeat(10)).unwrap();
+        let book = book(Path::new(RULEC), template, folder);
+        fs::write(folder.join("one.md"), &book).unwrap();
+        fs::write(folder.join("ten.md"), book.repeat(10)).unwrap();
         let runs = [["audit", "one.md"], ["audit", "ten.md"]];
-        report(
-            &format!("330 blocks, 3,300 ({template})"),
-            measure(runs.each_ref().map(|run| (folder.path(), &run[..])), 5),
-        );
+        report(&format!("330 blocks, 3,300 ({template})"), measure(runs.each_ref().map(|run| (folder, &run[..])), 5));
     }
+}
+
+/// The blocks are the first release's own, so that both read them whole. A digit before each HP makes it wrong.
+fn findings(folder: &Path) {
+    const BLOCKS: usize = 10_000;
+    let first = first_release::command();
+    let book = book(&first, "markdown", folder).replace("**HP** ", "**HP** 1");
+    let blocks = book.split("\n## ").skip(1).cycle().take(BLOCKS);
+    fs::write(folder.join("wrong.md"), blocks.flat_map(|block| ["\n## ", block]).collect::<String>()).unwrap();
+
+    let seconds = |rulec: &Path| {
+        let start = Instant::now();
+        let run = Command::new(rulec).args(["audit", "wrong.md"]).current_dir(folder).stderr(Stdio::null()).output();
+        let counts = String::from_utf8(run.unwrap().stdout).unwrap().replace(',', "");
+        assert!(counts.starts_with(&format!("{BLOCKS} blocks read")), "{counts}");
+        assert!(counts.trim_end().ends_with(&format!(" {BLOCKS} findings")), "{counts}");
+        start.elapsed().as_secs_f64()
+    };
+    let (mut then, mut now) = (f64::INFINITY, f64::INFINITY);
+    for _ in 0..3 {
+        then = then.min(seconds(&first));
+        now = now.min(seconds(Path::new(RULEC)));
+    }
+    println!("\n10,000 blocks with a finding each: {now:.1} s, and {then:.1} s in 0.1 ({:.1}x)", then / now);
+}
+
+fn main() {
+    let folder = tempfile::tempdir().unwrap();
+    growth(folder.path());
+    findings(folder.path());
 }

@@ -41,6 +41,14 @@ pub(crate) const PRINTED_BLOCKS: usize = 100_000;
 #[cfg(feature = "statblocks")]
 pub(crate) const BLOCK_BYTES: usize = 256 << 10;
 
+/// Nesting in a block of YAML.
+#[cfg(feature = "statblocks")]
+pub(crate) const YAML_NESTING: usize = 32;
+
+/// Nesting of 5etools' entries, and of its tags. What lies deeper is kept as it is written.
+#[cfg(feature = "statblocks")]
+pub(crate) const ENTRY_NESTING: usize = 8;
+
 /// The diagnostics that an audit draws. Its JSON and its counts leave none out.
 #[cfg(feature = "cli")]
 pub(crate) const AUDIT_DIAGNOSTICS: usize = 1000;

@@ -71,7 +71,6 @@ fn a_block_that_cannot_be_followed_is_reported() {
         edited(OBSIDIAN, &[("size:", "extends: Eel\nsize:")]),
         edited(OBSIDIAN, &[("size: Large", "size: [Large")]),
         edited(OBSIDIAN, &[("size: Large", "size: &a Large\nother: *a")]),
-        edited(OBSIDIAN, &[("size: Large", &format!("size: {}{}", "[ ".repeat(40), " ]".repeat(40)))]),
     ];
     for file in unread {
         assert_eq!(fields(&reports(&file)[0], "unread"), ["block"], "{file}");
@@ -84,4 +83,23 @@ fn frontmatter_and_text_blocks_are_read_beside_fences() {
     let note = format!("---\nstatblock: true{yaml}---\n{OBSIDIAN}\n{}", crate::support::WARDEN);
     let names: Vec<_> = reports(note).iter().map(|report| report["name"].clone()).collect();
     assert_eq!(names, ["Storm Eel", "Storm Eel", "Toll Warden"]);
+}
+
+#[test]
+fn yaml_may_nest_32_levels() {
+    let is_read = |lists: usize| {
+        let nested = format!("cr: 5\ncolumns: {}{}", "[ ".repeat(lists), " ]".repeat(lists));
+        reports(edited(OBSIDIAN, &[("cr: 5", &nested)]))[0]["read"] == true
+    };
+    // The block itself is a level.
+    assert!(is_read(31) && !is_read(32));
+}
+
+#[test]
+fn entries_and_tags_that_nest_past_the_limit_keep_their_words() {
+    let entries = format!("{}\"innermost\"{}", r#"{"name": "Level", "entries": ["#.repeat(12), "]}".repeat(12));
+    let tags = format!("\"{}deepest{}\"", "{@i ".repeat(12), "}".repeat(12));
+    let file = edited(FIVE_E_TOOLS, &[("\"It moves.\"", &format!("{entries}, {tags}"))]);
+    let printed = Imported::new(&file, &[]).printed();
+    assert!(printed.contains("innermost") && printed.contains("deepest"), "{printed}");
 }

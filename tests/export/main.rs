@@ -13,7 +13,8 @@ use std::fs;
 use assert_cmd::Command;
 use tempfile::TempDir;
 
-const EXPORTS: [&str; 8] = ["markdown", "homebrewery", "obsidian", "5etools", "html", "foundry", "improved-initiative", "json"];
+const EXPORTS: [&str; 8] =
+    ["markdown", "homebrewery", "obsidian", "5etools", "html", "foundry", "improved-initiative", "json"];
 
 /// An empty folder to run in, which leaves only the built-in project.
 struct Folder(TempDir);

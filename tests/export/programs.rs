@@ -82,7 +82,10 @@ fn spells_are_lists_in_5etools() {
 fn dcs_and_conditions_are_tagged_for_5etools() {
     let printed = json_of("monsters/behir.ron chosen.ron --template 5etools").to_string();
     assert_has(&printed, "{@condition Grappled|XPHB} (escape {@dc 16})");
-    assert_has(&printed, "A {@condition Frightened|XPHB} target that fails a {@dc 9} check falls {@condition Prone|XPHB}.");
+    assert_has(
+        &printed,
+        "A {@condition Frightened|XPHB} target that fails a {@dc 9} check falls {@condition Prone|XPHB}.",
+    );
     assert!(!printed.contains("DC ") && !printed.contains("{@condition {"), "{printed}");
 }
 
@@ -109,7 +112,8 @@ fn namesakes_are_told_apart() {
     let export = |template| -> Value {
         serde_json::from_str(&folder.prints(&format!("eval guard.ron a.ron b.ron --template {template}"))).unwrap()
     };
-    let names: Vec<Value> = export("5etools")["monster"].as_array().unwrap().iter().map(|one| one["name"].clone()).collect();
+    let names: Vec<Value> =
+        export("5etools")["monster"].as_array().unwrap().iter().map(|one| one["name"].clone()).collect();
     assert_eq!(names, ["Guard", "Guard (2)", "GUARD (3)"]);
     assert_eq!(export("improved-initiative").as_object().unwrap().len(), 4);
 }
@@ -119,7 +123,8 @@ const SPEAR: &str = "Melee or Ranged Attack Roll: +3, reach 5 ft. or range 20/60
 #[test]
 fn json_has_the_finished_sentences() {
     let guard = json_of("guard.ron --template json");
-    let actions = json!({"key": "Action", "heading": "Actions", "entries": [{"title": "Spear", "paragraphs": [SPEAR]}]});
+    let actions =
+        json!({"key": "Action", "heading": "Actions", "entries": [{"title": "Spear", "paragraphs": [SPEAR]}]});
     assert_eq!(guard["sections"], json!([actions]));
     assert_eq!(guard["rows"][0], json!({"label": "AC", "text": "16 (chain shirt, shield)"}));
     assert_eq!(guard["values"]["attacks"][0]["to_hit"], 3);
@@ -129,7 +134,9 @@ fn json_has_the_finished_sentences() {
 fn a_template_of_any_kind_can_have_the_finished_sentences() {
     let template = "{% import 'parts/sections.j2' as sections %}\
         {{ (sections.plain(instance) | from_json)[0].entries[0].paragraphs[0] }}";
-    for (file, wanted) in [("a.txt.j2", SPEAR.to_owned()), ("a.json.j2", format!("\"{SPEAR}\"")), ("a.csv.j2", format!("\"{SPEAR}\""))] {
+    for (file, wanted) in
+        [("a.txt.j2", SPEAR.to_owned()), ("a.json.j2", format!("\"{SPEAR}\"")), ("a.csv.j2", format!("\"{SPEAR}\""))]
+    {
         assert_eq!(Folder::with(&[(file, template)]).prints(&format!("eval guard.ron --template {file}")), wanted);
     }
     let errors = Folder::with(&[("a.j2", "{{ name | from_json }}")]).refuses("eval guard.ron --template a.j2");

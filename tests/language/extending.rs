@@ -202,6 +202,21 @@ fn a_chain_may_have_64_parents() {
 }
 
 #[test]
+fn the_files_that_data_names_may_hold_16_mib() {
+    let padded = |text: &str, bytes: usize| format!("{text}{}", " ".repeat(bytes - text.len()));
+    let with_third = |bytes: usize| {
+        let files = [
+            ("data/a.ron", padded("Hero(extends: b)", 6 << 20)),
+            ("data/b.ron", padded("Hero(extends: c)", 6 << 20)),
+            ("data/c.ron", padded("Hero(level: 1)", bytes)),
+        ];
+        load(&project(&files.each_ref().map(|(path, text)| (*path, text.as_str()))), "Hero(extends: a)")
+    };
+    with_third(4 << 20).unwrap();
+    assert!(refusal(with_third((4 << 20) + 1)).ends_with("limit of 16 MiB in the files that it names"));
+}
+
+#[test]
 fn a_reload_sees_an_edit_to_a_house_rule_that_data_names() {
     let before = project(&[]);
     let sheet = before.sheet("Hero").unwrap();

@@ -199,6 +199,17 @@ fn members_have_limits() {
 }
 
 #[test]
+fn members_may_need_100_sheets() {
+    let each_with_its_own_rule = |count: usize| {
+        let add = |project: Project, n| project.with_source(&format!("rules/r{n}.rules"), "extends Pet");
+        let pets: String = (0..count).map(|n| format!("(level: 1, with: [r{n}]),")).collect();
+        pack(&(0..count).fold(project(&[]), add), &format!("pets: [{pets}]"))
+    };
+    each_with_its_own_rule(100).unwrap();
+    assert!(refusal(each_with_its_own_rule(101)).ends_with("limit of 100 sheets and lists of house rules"));
+}
+
+#[test]
 fn one_budget_covers_the_members_and_a_file_is_evaluated_once() {
     let slow = "extends Pet  output slow = last(1..=level * 50_000)";
     let project = project(&[("rules/slow.rules", slow), ("data/sloth.ron", "Pet(level: 20, with: [slow])")]);

@@ -6,6 +6,7 @@ mod clients;
 mod completion;
 mod diagnostics;
 mod editor;
+mod formatting;
 mod named_files;
 mod navigation;
 mod positions;

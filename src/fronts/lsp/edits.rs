@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use lsp_types::{Range, RenameParams, TextDocumentPositionParams, TextEdit, Uri, WorkspaceEdit};
+use lsp_types::{
+    DocumentFormattingParams, Range, RenameParams, TextDocumentPositionParams, TextEdit, Uri, WorkspaceEdit,
+};
 
 use super::editor::Editor;
 use super::protocol::uri::to_path;
@@ -12,6 +14,16 @@ use crate::tools::ide::rename::Refusal;
 use crate::workspace::Workspace;
 
 impl Editor {
+    /// Nothing for a file with a syntax error, which its diagnostics show already.
+    pub(super) fn format(&self, params: DocumentFormattingParams) -> Option<Vec<TextEdit>> {
+        let (workspace, file) = self.file_to_change(&params.text_document.uri).ok()?;
+        let (before, text) = workspace.formatted_buffer(&file).ok()?;
+        if text == before.text() {
+            return Some(Vec::new());
+        }
+        Some(vec![TextEdit::new(self.range(&before.whole()), text)])
+    }
+
     pub(super) fn prepare_rename(&self, at: TextDocumentPositionParams) -> Result<Range, Refusal> {
         let (workspace, file) = self.file_to_change(&at.text_document.uri)?;
         Ok(self.range(&workspace.name_to_rename(&file, at.position)?.span))

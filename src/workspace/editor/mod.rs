@@ -87,6 +87,15 @@ impl Workspace {
         signature_help::signature_help(&self.subject(file).ok()?, at, as_offsets)
     }
 
+    /// The file as it is, and its text once formatted.
+    #[cfg(feature = "lsp")]
+    pub(crate) fn formatted_buffer(&self, file: &Path) -> crate::language::diagnostic::Result<(Source, String)> {
+        use crate::tools::format;
+        let source = self.read_regular_file(file)?;
+        let text = if self.is_rules(file) { format::rules(&source)? } else { format::data(&source)? };
+        Ok((source, text))
+    }
+
     /// The open files, and the rules and data of their projects, of the home project and of each of the editor's folders.
     pub(crate) fn files_in_view(&self) -> BTreeSet<PathBuf> {
         let mut paths: BTreeSet<PathBuf> = self.editing().buffers.keys().cloned().collect();

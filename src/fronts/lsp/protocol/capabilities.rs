@@ -52,6 +52,7 @@ pub(crate) fn of_server(client: Client, legend: lsp_types::SemanticTokensLegend)
             "codeActionProvider": code_actions,
             "completionProvider": {"triggerCharacters": ["."]},
             "definitionProvider": true,
+            "documentFormattingProvider": true,
             "documentSymbolProvider": true,
             "hoverProvider": true,
             "inlayHintProvider": true,

@@ -56,6 +56,7 @@ impl Server {
             "textDocument/completion" => call(params, |params| editor.complete(params)),
             "textDocument/definition" => call(params, |params| editor.definition(params)),
             "textDocument/documentSymbol" => call(params, |params| editor.symbols(params)),
+            "textDocument/formatting" => call(params, |params| editor.format(params)),
             "textDocument/hover" => call(params, |params| editor.hover(params)),
             "textDocument/inlayHint" => call(params, |params| editor.hints(params).unwrap_or_default()),
             "textDocument/prepareRename" => call_or_refuse(params, |params| editor.prepare_rename(params)),

@@ -3,6 +3,7 @@
 use super::node::{Node, Object};
 use super::parts::{add_all, between, joined, keep_shelving, named};
 use super::tags::expand;
+use crate::language::limits::ENTRY_NESTING;
 use crate::tools::statblock::block::{Block, Section, Unread};
 use crate::tools::statblock::read::labels::Label;
 use crate::tools::statblock::read::passage::Passage;
@@ -18,9 +19,6 @@ const SECTIONS: [(&str, Section); 6] = [
 ];
 
 const SIZES: [&str; 6] = ["Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan"];
-
-/// Entries and groups that nest deeper are kept as they are written.
-const DEEPEST: usize = 8;
 
 pub(super) fn block(node: Node<'_>, is_2024: bool) -> Block {
     let creature = node.object();
@@ -212,7 +210,7 @@ fn speeds(node: Node<'_>) -> Passage {
 /// Words, and groups that repeat `key` with notes around them.
 fn defenses(list: Node<'_>, key: &str, depth: usize) -> Passage {
     let (groups, words): (Vec<_>, Vec<_>) =
-        list.items().into_iter().partition(|item| item.is_object() && depth < DEEPEST);
+        list.items().into_iter().partition(|item| item.is_object() && depth < ENTRY_NESTING);
     let group = |group: Node<'_>| {
         let group = group.object();
         let members = group.get(key).map(|members| defenses(members, key, depth + 1)).unwrap_or_default();
@@ -280,8 +278,11 @@ fn body(entry: &Object<'_>, depth: usize) -> Passage {
 
 fn paragraphs(node: Node<'_>, depth: usize) -> Passage {
     let paragraph = |item: Node<'_>| {
-        if !item.is_object() || depth >= DEEPEST {
+        if !item.is_object() {
             return expand(&item.text());
+        }
+        if depth >= ENTRY_NESTING {
+            return expand(&item.written());
         }
         let item = item.object();
         joined([between("", &expand(&item.text(&["name"])), "."), body(&item, depth)], " ")

@@ -80,6 +80,10 @@ impl<'a> Node<'a> {
         Object(members.map(|(key, raw)| (key, Node { raw: raw.get(), ..self })).collect())
     }
 
+    pub(super) fn written(self) -> Passage {
+        self.document.slice(self.range())
+    }
+
     /// A string with its escapes undone, the `name` of an object, a number in its plainest form, or anything else as written.
     pub(super) fn text(self) -> Passage {
         static ESCAPE: Pattern = Pattern::new(r"(?:\\u[0-9a-fA-F]{4})+|\\.");
@@ -90,7 +94,7 @@ impl<'a> Node<'a> {
             return Passage::standing_for(&number.to_string(), self.document.span(range));
         }
         if !node.raw.starts_with('"') {
-            return self.document.slice(range);
+            return node.written();
         }
         let (mut text, mut at) = (Passage::default(), range.start + 1);
         for escape in ESCAPE.find_all(node.raw) {

@@ -1,12 +1,10 @@
 //! Turns the tags in 5etools' text, such as `{@hit 5}`, into the words that it shows for them.
 
 use super::parts::between;
+use crate::language::limits::ENTRY_NESTING;
 use crate::tools::statblock::block::Span;
 use crate::tools::statblock::read::passage::Passage;
 use crate::tools::statblock::read::pattern::Pattern;
-
-/// A tag nested deeper stays as it is written.
-const DEEPEST: usize = 8;
 
 const SAVES: [(&str, &str); 6] = [
     ("str", "Strength"),
@@ -25,7 +23,7 @@ pub(super) fn expand(text: &Passage) -> Passage {
         let whole = mark.get_match().range();
         current.copy(text, at..whole.start);
         at = whole.end;
-        if let Some(name) = mark.get(1).filter(|_| outer.len() < DEEPEST) {
+        if let Some(name) = mark.get(1).filter(|_| outer.len() < ENTRY_NESTING) {
             outer.push((std::mem::take(&mut current), name.as_str()));
         } else if let Some((mut before, name)) = outer.pop_if(|_| mark.get(1).is_none()) {
             before.append(&shown(name, &current, text.span(whole)));

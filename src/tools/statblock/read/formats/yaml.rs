@@ -2,10 +2,9 @@
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
+use crate::language::limits::YAML_NESTING;
 use crate::tools::statblock::block::Unread;
 use crate::tools::statblock::read::passage::Passage;
-
-const DEEPEST: usize = 32;
 
 /// An open list or map, and how many things it holds so far. In a map, keys and values count alike.
 struct Open {
@@ -41,8 +40,9 @@ pub(super) fn to_json(yaml: &Passage) -> Result<Passage, Unread> {
                 json.add("null")
             }
             Event::Scalar(text, ..) => add_string(&mut json, &text, &yaml.slice(written)),
-            Event::SequenceStart(..) | Event::MappingStart(..) if is_key || open.len() >= DEEPEST => {
-                let reason = format!("a key is not plain text, or it is nested past the limit of {DEEPEST} levels");
+            Event::SequenceStart(..) | Event::MappingStart(..) if is_key || open.len() >= YAML_NESTING => {
+                let reason =
+                    format!("a key is not plain text, or it is nested past the limit of {YAML_NESTING} levels");
                 return Err(refuse(reason, written.start));
             }
             Event::SequenceStart(..) | Event::MappingStart(..) => {
