@@ -66,8 +66,15 @@ fn imports_again(template: &str) {
         let checked = counts.split(' ').nth(3).unwrap().replace(',', "");
         assert!(checked.parse::<usize>().unwrap() >= least, "{counts}");
         for creature in &creatures {
-            let again = again.iter().find(|other| other["name"] == creature["name"]).map(figures).unwrap_or_default();
-            let before = figures(creature);
+            let imported = again.iter().find(|other| other["name"] == creature["name"]).unwrap();
+            let (mut before, again) = (figures(creature), figures(imported));
+            // A save that the creature itself rolls is no feature to import, and its DC stays in the words.
+            let words = imported["entries"].to_string();
+            let is_in_words = |save: &Value| {
+                let dc = save.as_str().unwrap().split(['[', ',']).nth(1).unwrap();
+                !items(&again["saves"]).contains(save) && words.contains(&format!("DC {dc} "))
+            };
+            before["saves"].as_array_mut().unwrap().retain(|save| !is_in_words(save));
             let moved = before.as_object().unwrap().iter().filter(|(key, value)| again[key] != **value);
             wrong.extend(
                 moved.map(|(key, value)| format!("{}: {key} was {value}, and is {}", creature["name"], again[key])),

@@ -50,7 +50,7 @@ const CASES: &[(&str, &[&str], &[&str])] = &[
     ("own-save.md", &[], &["DC 18 Constitution"]),
     ("own-sense.md", &[], &["oresense 60 ft."]),
     ("own-skill.md", &[], &["Athletics +5, Engineering +2"]),
-    ("pdf-attacks-line.txt", &[], &["from nonmagical attacks", "Common"]),
+    ("pdf-attacks-line.txt", &[], &["from nonmagical attacks", "** Common"]),
     ("pdf-cr-last.txt", &[], &["1 (200 XP)", "Skirmisher"]),
     ("prose-marks.md", &[], &["heals 2*3 hit points. If HP <half and AC >12 it flees. Spells: light*, bless."]),
     ("race-for-size.txt", &[], &["## Odrin : Lay Brother", "Medium male hill dwarf, any alignment", "25 ft."]),

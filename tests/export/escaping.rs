@@ -17,7 +17,12 @@ fn creature(text: &str) -> String {
 fn exports(texts: &[String], arguments: &str) -> String {
     let files: Vec<_> = texts.iter().enumerate().map(|(n, text)| (format!("all/{n:02}.ron"), creature(text))).collect();
     let files: Vec<(&str, &str)> = files.iter().map(|(path, text)| (&**path, &**text)).collect();
-    Folder::with(&files).prints(&format!("eval all {arguments}"))
+    let folder = Folder::with(&files);
+    if arguments.ends_with("foundry") {
+        // Its files hold one creature each.
+        return files.iter().map(|(path, _)| folder.prints(&format!("eval {path} {arguments}"))).collect();
+    }
+    folder.prints(&format!("eval all {arguments}"))
 }
 
 #[test]
@@ -27,6 +32,13 @@ fn no_control_reaches_the_output() {
         let is_control = |c: char| (c.is_control() && c != '\n') || "\u{202e}\u{2066}\u{2028}\u{10fff0}".contains(c);
         assert_eq!(exports(&hostile_texts(), form).chars().find(|&c| is_control(c)), None, "{form}");
     }
+}
+
+/// Obsidian's plugin shows these fields as plain text, so only a link, a tag or the fence's end could do harm there.
+fn without_plain_fields(note: &str) -> String {
+    let is_plain =
+        |line: &str| ["name:", "size:", "type:", "subtype:", "alignment:"].iter().any(|key| line.starts_with(key));
+    note.split_inclusive('\n').filter(|line| !is_plain(line)).collect()
 }
 
 /// Hostile text and harmless text of the same lines must give the same markup.
@@ -46,6 +58,9 @@ fn hostile_text_adds_no_markup() {
         // The derivations are JSON, in which only `<` could do harm.
         let count = |text: &str, mark: &str| match text.split_once("id=\"derivations\"") {
             Some((page, _)) if mark != "<" => page.matches(mark).count(),
+            _ if template == "obsidian" && !["\n", "<", "[", "]", "`"].contains(&mark) => {
+                without_plain_fields(text).matches(mark).count()
+            }
             _ => text.matches(mark).count(),
         };
         for mark in marks {

@@ -65,7 +65,11 @@ fn no_format_drops_the_authors_words() {
     ];
     for template in EXPORTS {
         let printed = folder.prints(&format!("eval regent.ron --template {template}"));
-        words.iter().for_each(|words| assert_has(&printed, words));
+        for words in words {
+            // Foundry has a field for the uses a day, and a key for each language.
+            let in_foundry = words.replace(" (1/Day)", "").replace("Ignan", "\"ignan\"");
+            assert_has(&printed, if template == "foundry" { &in_foundry } else { words });
+        }
     }
 }
 
@@ -135,7 +139,7 @@ fn an_entry_takes_the_place_of_what_it_names() {
         assert!(!printed.contains("Saving Throw"), "{printed}");
     }
     let printed = biter(r#"entries: [(name: "bite", text: "chomp")]"#, "markdown");
-    assert!(printed.ends_with("### Actions\n\n***bite.*** chomp\n"), "{printed}");
+    assert!(printed.contains("### Actions\n\n***bite.*** chomp\n\n## Credits"), "{printed}");
 }
 
 #[test]

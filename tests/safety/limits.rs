@@ -175,8 +175,8 @@ fn dice() {
         pack.run(&format!("rulec {at}")).succeeds();
         pack.run(&format!("rulec {past}")).refuses(words).refuses("rulec::limit");
     };
-    holds("odds 1000d2", "odds 1001d2", "1,000 dice");
-    holds("odds 1d10000", "odds 1d10001", "10,000");
+    holds("odds 1000d2", "odds 20000d2", "16,384 bits");
+    holds("odds 1d100000", "odds 1d100001", "100,000 outcomes");
     holds("roll 1000000d6", "roll 1000001d6", "1,000,000 dice");
     pack.run("rulec odds 1000d1000").refuses("rulec::limit");
     pack.run("rulec roll 9223372036854775807d9223372036854775807").refuses("rulec::limit");

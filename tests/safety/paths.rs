@@ -48,7 +48,7 @@ fn globs() {
     let reading = |path: &str| beside_secrets(&format!("let x: Text from \"{path}\""));
     keeps_the_secret(reading("../../outside/*.ron").x(), "leads outside the project");
     keeps_the_secret(reading("t*.ron").link("data/t.ron", "../../outside/secret.ron").x(), "leads outside the project");
-    keeps_the_secret(reading("out/*.ron").link("data/out", "../../outside").x(), "no file matches");
+    keeps_the_secret(reading("out/*.ron").link("data/out", "../../outside").x(), "leads outside the project");
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn a_folder_of_the_project_that_is_a_link() {
     std::fs::remove_dir_all(pack.path("data")).unwrap();
     let pack = pack.link("data", "../outside/creatures");
     keeps_the_secret(pack.run("rulec eval s.ron"), "leads outside the project");
-    assert!(!pack.run("rulec check").succeeds().contains("1 data file"));
+    keeps_the_secret(pack.run("rulec check"), "leads outside the project");
 }
 
 #[test]
