@@ -66,9 +66,14 @@ fn no_format_drops_the_authors_words() {
     for template in EXPORTS {
         let printed = folder.prints(&format!("eval regent.ron --template {template}"));
         for words in words {
-            // Foundry has a field for the uses a day, and a key for each language.
-            let in_foundry = words.replace(" (1/Day)", "").replace("Ignan", "\"ignan\"");
-            assert_has(&printed, if template == "foundry" { &in_foundry } else { words });
+            // Foundry has fields and keys for these.
+            let wanted = match (template, words) {
+                ("foundry", "Flare (1/Day)") => "\"Flare\"",
+                ("foundry", "Ignan") => "\"ignan\"",
+                ("foundry", "bludgeoning from nonmagical attacks") => r#"["bludgeoning"],"bypasses":["mgc"]"#,
+                _ => words,
+            };
+            assert_has(&printed, wanted);
         }
     }
 }

@@ -163,6 +163,7 @@ test("hostile text is only text in an actor", () => {
     // Foundry's enrichers read the text of the parsed page.
     const shown = withoutEntities(pages(one).join("").replace(/<a .*?<\/a>/g, ""));
     assert.doesNotMatch(shown, /\[\[|[@&]\w+\[|\w:\/\//);
-    assert.ok(withoutEntities(item(one, "Echo").description.value).replaceAll("\u2060", "").includes(asShown(texts[index].split("\n")[0])));
+    const echo = withoutEntities(item(one, "Echo").description.value).replaceAll("\u2060", "");
+    assert.ok(echo.includes(asShown(texts[index].split(/\r?\n/)[0])), echo);
   }
 });

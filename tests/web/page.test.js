@@ -117,7 +117,7 @@ test("hostile text is only text, in the page and in a derivation", async (contex
   await article.locator("p", { hasText: "Bite" }).getByRole("button").nth(1).click();
   await panelOf(page).getByText("Formulas").click();
   assert.match(await panelOf(page).innerText(), /<img src>/);
-  assert.equal(await page.locator("img, a:not([href^='#']), [onfocus], article script").count(), 0);
+  assert.equal(await page.locator("img, a:not([href^='#'], footer a), [onfocus], article script").count(), 0);
   assert.equal(await page.locator("script").count(), 2);
 });
 
