@@ -14,6 +14,7 @@ pub(crate) struct Tape {
     /// Where each routine starts.
     pub(super) entries: Vec<u32>,
     pub(super) applications: Vec<Application>,
+    pub(super) loops: Vec<Loop>,
     pub(super) constants: Vec<Value>,
     /// The word registers as they start: room for the inputs, then constants and temporaries.
     pub(super) words: Vec<i64>,
@@ -36,7 +37,7 @@ impl Tape {
 }
 
 /// Where a value is.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Place {
     Word(u32, Unboxed),
     Boxed(u32),
@@ -44,6 +45,18 @@ pub(crate) enum Place {
     Input(u32),
     /// A field of the value in a boxed register, read where it lies.
     Field(u32, u32),
+    /// The item of a constant that a word register picks.
+    Cell(u32, u32),
+}
+
+impl Place {
+    /// The word register that reading it needs.
+    pub(super) fn word(self) -> Option<u32> {
+        match self {
+            Self::Word(register, _) | Self::Cell(_, register) => Some(register),
+            Self::Boxed(_) | Self::Constant(_) | Self::Input(_) | Self::Field(..) => None,
+        }
+    }
 }
 
 /// Everything but [`Instruction::Word`] acts on the active lanes only.
@@ -54,19 +67,42 @@ pub(super) enum Instruction {
         to: u32,
         from: u32,
     },
-    /// Runs an application, lane by lane.
-    Apply(u32),
-    /// Copies an application's operand to its result, boxing or unboxing it.
-    Copy(u32),
-    IsNone {
+    /// Adds a word to a running total, or joins a truth to the earlier ones.
+    Accumulate {
+        how: Accumulation,
         to: u32,
+        from: u32,
+    },
+    /// Puts a fact about a boxed value in a word. It cannot fail, and costs no budget.
+    Probe {
+        to: u32,
+        probe: Probe,
         of: Place,
     },
-    /// Appends an application's operands to its result, which is a list.
-    Push(u32),
-    /// Narrows the active lanes to those where `condition` holds, and jumps to the `Else` if there are none.
+    /// Copies a value to a boxed register.
+    Copy {
+        to: u32,
+        from: Place,
+    },
+    /// Runs an application, lane by lane.
+    Apply(u32),
+    /// The same for an application of [`Op::Build`], which moves its operands into place.
+    Build(u32),
+    /// Appends a value to the list in a boxed register.
+    Push {
+        to: u32,
+        from: Place,
+    },
+    /// Narrows the active lanes to those where `condition` is `truth`, and jumps to the `Else` if there are none.
     If {
         condition: u32,
+        truth: bool,
+        jump: u32,
+    },
+    /// The same, where the condition is that a value is `none`.
+    IfNone {
+        of: Place,
+        truth: bool,
         jump: u32,
     },
     /// Turns to the other lanes, and jumps to the `End` if there are none.
@@ -74,13 +110,14 @@ pub(super) enum Instruction {
         jump: u32,
     },
     End,
-    Loop,
-    /// Puts the next item of an application's operand in its result. When no lane has one, it leaves the loop.
-    Next {
-        application: u32,
+    /// Takes a loop's first item, or jumps to its `Repeat` if no lane has one.
+    Loop {
+        id: u32,
         jump: u32,
     },
+    /// Takes the next item and jumps back, unless no lane has one.
     Repeat {
+        id: u32,
         jump: u32,
     },
     Call(u32),
@@ -89,10 +126,7 @@ pub(super) enum Instruction {
     /// Lets a routine be forced afresh.
     Reset(u32),
     Return,
-    Charge {
-        steps: u32,
-        bytes: u32,
-    },
+    Charge(Charge),
     /// Gives up unless `word` has all the bits of the word `bits`.
     Guard {
         word: u32,
@@ -102,6 +136,33 @@ pub(super) enum Instruction {
     /// The plain tape's notes around each expression. `Leave` says where its value is.
     Enter(ExprId),
     Leave(Place),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Accumulation {
+    Sum,
+    Any,
+    All,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Probe {
+    IsNone,
+    Count,
+    Unbox(Unboxed),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Charge {
+    pub(super) steps: u32,
+    pub(super) bytes: u32,
+}
+
+#[derive(Debug)]
+pub(super) struct Loop {
+    pub(super) list: Place,
+    pub(super) item: Place,
+    pub(super) each_turn: Charge,
 }
 
 /// Integer arithmetic on every lane, active or not, so that it vectorises.

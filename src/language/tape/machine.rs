@@ -1,12 +1,12 @@
 //! The executor: runs a tape over `LANES` instances at once. One evaluation is one lane.
 //!
-//! A mask says which lanes are active, and a branch splits it. The first fault in any lane stops them all.
+//! A mask says which lanes are active, and a branch splits it; a single lane just jumps. The first fault in any lane stops them all.
 //! Invariant: it never recurses. Calls and lazy rules go on its own stack, however long their chain.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::instruction::{Application, Instruction, Place, Tape};
+use super::instruction::{Charge, Instruction, Place, Tape};
+use super::lanes::lanes;
 use super::trace::Recorder;
 use super::{Inputs, Width, words};
 use crate::language::check::Program;
@@ -22,16 +22,26 @@ pub(crate) struct Machine<const LANES: usize, W = i64> {
     /// For each routine, the lanes that have forced it.
     forced: Vec<u64>,
     frames: Vec<Frame>,
-    /// For each open branch or loop: the mask to restore, then the lanes of the `else` or the loop's position.
-    saved: Vec<(u64, u64)>,
+    /// For each open branch or loop, when there are several lanes.
+    splits: Vec<Split>,
+    /// For each loop, the position of its next item.
+    pub(super) positions: Vec<usize>,
     /// All lanes share one, so it runs out no later than any lane's own would.
-    budget: Budget,
+    pub(super) budget: Budget,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Frame {
-    back: usize,
+    /// The place to go back to, as the instructions that are left from there.
+    left: usize,
     mask: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Split {
+    /// The lanes that were active before it, and those of them that have not gone in.
+    outer: u64,
+    others: u64,
 }
 
 /// What a run reads.
@@ -43,15 +53,6 @@ pub(super) struct Context<'a> {
     pub(super) rows: &'a [Arc<Inputs>],
 }
 
-/// The lanes of a mask, in order.
-pub(super) fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        lane
-    })
-}
-
 impl<const LANES: usize, W: Width> Machine<LANES, W> {
     pub(crate) fn new(tape: &Tape) -> Self {
         Self {
@@ -59,7 +60,8 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
             boxes: vec![[const { Value::None }; LANES]; tape.boxes],
             forced: vec![0; tape.entries.len()],
             frames: Vec::new(),
-            saved: Vec::new(),
+            splits: Vec::new(),
+            positions: vec![0; tape.loops.len()],
             budget: Budget::FULL,
         }
     }
@@ -97,86 +99,130 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
         mut recorder: Option<&mut Recorder<'_>>,
     ) -> Result<(), Fault> {
         let tape = context.tape;
-        let mut next = tape.entries[routine as usize] as usize;
-        let mut mask = u64::MAX >> (64 - context.rows.len());
+        // A jump lands after the instruction that it names.
+        let after = |jump: u32| tape.code[jump as usize + 1..].iter();
+        let start_of = |routine: u32| tape.code[tape.entries[routine as usize] as usize..].iter();
+        let mut code = start_of(routine);
+        let mut mask = if LANES == 1 { 1 } else { u64::MAX >> (64 - context.rows.len()) };
         self.frames.clear();
-        self.saved.clear();
+        self.splits.clear();
         loop {
-            // Word instructions are most of any tape, so their loop is kept free of all else.
+            // Word instructions are most of many tapes, so their loop is kept free of all else.
             let registers = self.words.as_mut_slice();
-            let mut code = tape.code[next..].iter();
             let instruction = loop {
                 match code.next() {
                     Some(Instruction::Word(word)) if words::run(word, registers, &tape.columns) => {}
-                    Some(other) => break *other,
+                    Some(other) => break other,
                     None => return Ok(()),
                 }
             };
-            next = tape.code.len() - code.len();
-            match instruction {
+            match *instruction {
                 Instruction::Word(_) => return Err(Fault::Overflow),
                 Instruction::Move { to, from } => {
-                    lanes(mask).for_each(|lane| registers[to as usize][lane] = registers[from as usize][lane])
+                    for lane in lanes::<LANES>(mask) {
+                        registers[to as usize][lane] = registers[from as usize][lane];
+                    }
                 }
-                Instruction::Apply(application) => {
-                    self.apply(context, &tape.applications[application as usize], mask)?
+                Instruction::Accumulate { how, to, from } => self.accumulate(how, to, from, mask)?,
+                Instruction::Probe { to, probe, ref of } => self.probe(&context, to, probe, of, mask),
+                Instruction::Copy { to, ref from } => self.copy(&context, to, from, mask),
+                Instruction::Apply(id) => self.apply(&context, &tape.applications[id as usize], mask)?,
+                Instruction::Build(id) => self.build(&context, &tape.applications[id as usize], mask)?,
+                Instruction::Push { to, ref from } => self.push(&context, to, from, mask)?,
+                Instruction::If { condition, truth, jump } => {
+                    let going_in = self.lanes_where(condition, |word| (word != 0) == truth);
+                    if !self.enter_branch(&mut mask, going_in) {
+                        code = Self::past_branch(tape, jump);
+                    }
                 }
-                Instruction::Copy(application) => {
-                    let Application { operands, result, .. } = &tape.applications[application as usize];
-                    self.copy(context, *result, operands[0], mask);
+                Instruction::IfNone { ref of, truth, jump } => {
+                    let absent = self.lanes_with_none(&context, of, mask);
+                    if !self.enter_branch(&mut mask, if truth { absent } else { !absent }) {
+                        code = Self::past_branch(tape, jump);
+                    }
                 }
-                Instruction::IsNone { to, of } => {
-                    lanes(mask).for_each(|lane| {
-                        self.words[to as usize][lane] = W::wrap(self.read(context, of, lane).is_none().into())
-                    });
-                }
-                Instruction::Push(application) => self.push(context, &tape.applications[application as usize], mask)?,
-                Instruction::If { condition, jump } => {
-                    let holds = self.lanes_where(condition, |word| word != 0);
-                    self.saved.push((mask, mask & !holds));
-                    mask &= holds;
-                    next = if mask == 0 { jump as usize } else { next };
-                }
+                Instruction::Else { jump } if LANES == 1 => code = after(jump),
                 Instruction::Else { jump } => {
-                    mask = self.saved.last().map_or(0, |&(_, others)| others);
-                    next = if mask == 0 { jump as usize } else { next };
+                    mask = self.splits.last().map_or(0, |split| split.others);
+                    if mask == 0 {
+                        code = Self::past_branch(tape, jump);
+                    }
                 }
-                Instruction::End => mask = self.saved.pop().map_or(0, |(outer, _)| outer),
-                Instruction::Loop => self.saved.push((mask, 0)),
-                Instruction::Next { application, jump } => {
-                    mask = self.next_item(context, &tape.applications[application as usize], mask);
-                    next = if mask == 0 { jump as usize } else { next };
+                Instruction::End => self.rejoin(&mut mask),
+                Instruction::Loop { id, jump } => {
+                    self.positions[id as usize] = 0;
+                    let going_in = self.take_item(&context, id, mask)?;
+                    if !self.enter_branch(&mut mask, going_in) {
+                        self.rejoin(&mut mask);
+                        code = after(jump);
+                    }
                 }
-                Instruction::Repeat { jump } => next = jump as usize,
+                Instruction::Repeat { id, jump } => match self.take_item(&context, id, mask)? {
+                    0 => self.rejoin(&mut mask),
+                    going_on => (code, mask) = (after(jump), going_on),
+                },
                 Instruction::Call(routine) => {
-                    self.frames.push(Frame { back: next, mask });
-                    next = tape.entries[routine as usize] as usize;
+                    self.frames.push(Frame { left: code.len(), mask });
+                    code = start_of(routine);
                 }
                 Instruction::Force(routine) => {
                     let fresh = mask & !self.forced[routine as usize];
                     if fresh != 0 {
                         self.forced[routine as usize] |= fresh;
-                        self.frames.push(Frame { back: next, mask });
-                        (next, mask) = (tape.entries[routine as usize] as usize, fresh);
+                        self.frames.push(Frame { left: code.len(), mask });
+                        (code, mask) = (start_of(routine), fresh);
                     }
                 }
                 Instruction::Reset(routine) => self.forced[routine as usize] &= !mask,
                 Instruction::Return => match self.frames.pop() {
-                    Some(frame) => (next, mask) = (frame.back, frame.mask),
+                    Some(frame) => (code, mask) = (tape.code[tape.code.len() - frame.left..].iter(), frame.mask),
                     None => return Ok(()),
                 },
-                Instruction::Charge { steps, bytes } => {
-                    self.budget.work(steps.into())?;
-                    self.budget.allocate(bytes.into())?;
-                }
+                Instruction::Charge(charge) => self.pay(charge)?,
                 Instruction::Guard { word, bits } => self.guard(word, self.words[bits as usize][0].into(), mask)?,
                 Instruction::GiveUp => return Err(Fault::GaveUp),
-                Instruction::Enter(expr) => recorder.as_mut().map_or(Ok(()), |recorder| recorder.enter(expr))?,
-                Instruction::Leave(place) => {
-                    recorder.iter_mut().for_each(|recorder| recorder.leave(self.read(context, place, 0).into_owned()));
+                Instruction::Enter(expr) => {
+                    if let Some(recorder) = &mut recorder {
+                        recorder.enter(expr)?;
+                    }
+                }
+                Instruction::Leave(ref place) => {
+                    if let Some(recorder) = &mut recorder {
+                        recorder.leave(self.value(&context, place, 0));
+                    }
                 }
             }
         }
+    }
+
+    /// Narrows the mask to the lanes that go in, and says whether there are any.
+    #[inline(always)]
+    fn enter_branch(&mut self, mask: &mut u64, going_in: u64) -> bool {
+        if LANES == 1 {
+            return going_in & 1 != 0;
+        }
+        self.splits.push(Split { outer: *mask, others: *mask & !going_in });
+        *mask &= going_in;
+        *mask != 0
+    }
+
+    /// The code from the `Else` or the `End` at `jump`. Those only change the mask, so a single lane goes past them.
+    #[inline(always)]
+    fn past_branch(tape: &Tape, jump: u32) -> std::slice::Iter<'_, Instruction> {
+        tape.code[jump as usize + usize::from(LANES == 1)..].iter()
+    }
+
+    #[inline(always)]
+    fn rejoin(&mut self, mask: &mut u64) {
+        if LANES > 1 {
+            *mask = self.splits.pop().map_or(0, |split| split.outer);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn pay(&mut self, Charge { steps, bytes }: Charge) -> Result<(), Fault> {
+        self.budget.work(steps.into())?;
+        self.budget.allocate(bytes.into())
     }
 
     #[inline]
@@ -198,94 +244,12 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
             Err(Fault::GaveUp)
         }
     }
-
-    #[inline(never)]
-    fn apply(&mut self, context: Context<'_>, application: &Application, mask: u64) -> Result<(), Fault> {
-        let mut budget = self.budget;
-        let outcome = lanes(mask).try_for_each(|lane| {
-            let read = |place: &Place| self.read(context, *place, lane);
-            let mut apply =
-                |operands: &[&Value]| ops::apply(&application.op, operands, &context.program.types, &mut budget);
-            let value = match &*application.operands {
-                [a] => apply(&[&read(a)]),
-                [a, b] => apply(&[&read(a), &read(b)]),
-                [a, b, c] => apply(&[&read(a), &read(b), &read(c)]),
-                many => {
-                    apply(&many.iter().map(read).collect::<Vec<_>>().iter().map(|value| &**value).collect::<Vec<_>>())
-                }
-            };
-            value.map(|value| self.write(application.result, lane, value))
-        });
-        self.budget = budget;
-        outcome
-    }
-
-    #[inline(never)]
-    fn copy(&mut self, context: Context<'_>, to: Place, from: Place, mask: u64) {
-        for lane in lanes(mask) {
-            let value = self.read(context, from, lane);
-            match to {
-                Place::Word(register, unboxed) => self.words[register as usize][lane] = W::wrap(unboxed.encode(&value)),
-                _ => self.write(to, lane, value.into_owned()),
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn push(&mut self, context: Context<'_>, application: &Application, mask: u64) -> Result<(), Fault> {
-        let Place::Boxed(list) = application.result else { return Err(Fault::IllTyped) };
-        for lane in lanes(mask) {
-            self.budget.allocate(application.operands.len() as u64 * Budget::VALUE_BYTES)?;
-            for &operand in &application.operands {
-                let item = self.read(context, operand, lane).into_owned();
-                self.boxes[list as usize][lane].push(item);
-            }
-        }
-        Ok(())
-    }
-
-    /// Gives the lanes whose list has another item.
-    #[inline(never)]
-    fn next_item(&mut self, context: Context<'_>, application: &Application, mut mask: u64) -> u64 {
-        let Some((_, turns)) = self.saved.last_mut() else { return 0 };
-        let position = std::mem::replace(turns, *turns + 1) as usize;
-        for lane in lanes(mask) {
-            let item = self.read(context, application.operands[0], lane).items().get(position).cloned();
-            match item {
-                Some(item) => self.write(application.result, lane, item),
-                None => mask &= !(1 << lane),
-            }
-        }
-        mask
-    }
-
-    #[inline(always)]
-    pub(super) fn read<'a>(&'a self, context: Context<'a>, place: Place, lane: usize) -> Cow<'a, Value> {
-        match place {
-            Place::Word(register, unboxed) => Cow::Owned(unboxed.decode(self.words[register as usize][lane].into())),
-            Place::Boxed(register) => Cow::Borrowed(&self.boxes[register as usize][lane]),
-            Place::Constant(index) => Cow::Borrowed(&context.tape.constants[index as usize]),
-            Place::Field(register, position) => Cow::Borrowed(
-                self.boxes[register as usize][lane].items().get(position as usize).unwrap_or(&Value::None),
-            ),
-            Place::Input(input) => Cow::Borrowed(&context.rows[lane].values[input as usize]),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn write(&mut self, place: Place, lane: usize, value: Value) {
-        match place {
-            Place::Word(register, unboxed) => self.words[register as usize][lane] = W::wrap(unboxed.encode(&value)),
-            Place::Boxed(register) => self.boxes[register as usize][lane] = value,
-            Place::Constant(_) | Place::Input(_) | Place::Field(..) => {}
-        }
-    }
 }
 
 impl Machine<1> {
     /// Takes a value out, charging for what it will cost to print.
     pub(super) fn result(&mut self, context: Context<'_>, place: Place) -> Result<Value, Fault> {
-        let value = self.read(context, place, 0).into_owned();
+        let value = self.value(&context, &place, 0);
         ops::apply(&ops::Op::Weigh, &[&value], &context.program.types, &mut self.budget)
     }
 

@@ -10,6 +10,7 @@
 
 mod inputs;
 mod instruction;
+mod lanes;
 mod length;
 mod lower;
 mod machine;

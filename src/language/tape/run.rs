@@ -37,11 +37,9 @@ impl<'a> Run<'a> {
         let outcome = match arguments {
             _ if self.recorder.has_failed(root) => Err(Fault::Consequence),
             Some(arguments) => {
-                routine
-                    .parameters
-                    .iter()
-                    .zip(arguments)
-                    .for_each(|(&place, value)| self.machine.write(place, 0, value));
+                for (place, value) in routine.parameters.iter().zip(arguments) {
+                    self.machine.write(place, 0, value);
+                }
                 self.machine.run(self.context, routine.id, Some(&mut self.recorder))
             }
             None => self.machine.force(self.context, routine.id, &mut self.recorder),

@@ -2,7 +2,7 @@
 
 use crate::language::value::{Type, Types, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Unboxed {
     Int,
     /// 0 or 1.
@@ -38,30 +38,26 @@ impl Unboxed {
     }
 
     /// A value of another type gives 0. That happens only on a branch whose result is thrown away.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn encode(self, value: &Value) -> i64 {
         match (self, value) {
             (Self::Int, Value::Int(int)) => *int,
             (Self::Bool, Value::Bool(truth)) => (*truth).into(),
             (Self::Case(count) | Self::OptionalCase(count), Value::Case(tag)) if *tag < count => (*tag).into(),
             (Self::OptionalCase(count), Value::None) => count.into(),
-            (Self::CaseSet(_), set) => {
-                set.items().iter().filter_map(Value::tag).fold(0, |bits, tag| bits | 1 << (tag % 63))
-            }
+            (Self::CaseSet(_), set) => bits_of_set(set),
             (Self::Int | Self::Bool | Self::Case(_) | Self::OptionalCase(_), _) => 0,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn decode(self, word: i64) -> Value {
         match self {
             Self::Int => Value::Int(word),
             Self::Bool => Value::Bool(word != 0),
             Self::OptionalCase(count) if word == i64::from(count) => Value::None,
             Self::Case(_) | Self::OptionalCase(_) => Value::Case(word as u32),
-            Self::CaseSet(_) => {
-                Value::list(super::machine::lanes(word as u64).map(|bit| Value::Case(bit as u32)).collect())
-            }
+            Self::CaseSet(_) => set_of_bits(word),
         }
     }
 
@@ -74,4 +70,14 @@ impl Unboxed {
             Self::CaseSet(count) => (0, i64::MAX >> (63 - count)),
         }
     }
+}
+
+#[inline(never)]
+fn bits_of_set(set: &Value) -> i64 {
+    set.items().iter().filter_map(Value::tag).fold(0, |bits, tag| bits | 1 << (tag % 63))
+}
+
+#[inline(never)]
+fn set_of_bits(word: i64) -> Value {
+    Value::list(super::lanes::bits(word as u64).map(|bit| Value::Case(bit as u32)).collect())
 }

@@ -82,12 +82,18 @@ impl Value {
 
     /// A case with its payload.
     pub(crate) fn tagged(tag: u32, values: Vec<Value>) -> Self {
-        if values.is_empty() {
-            return Self::Case(tag);
+        match <[Value; 1]>::try_from(values) {
+            Ok([only]) => Self::tagged_one(tag, only),
+            Err(values) if values.is_empty() => Self::Case(tag),
+            Err(values) => {
+                let size = values.iter().fold(0, grown);
+                Self::Items(Arc::new(Items { tag, values: Values::Many(values), size }))
+            }
         }
-        let size = values.iter().fold(0, grown);
-        let values = <[Value; 1]>::try_from(values).map_or_else(Values::Many, |[only]| Values::One(only));
-        Self::Items(Arc::new(Items { tag, values, size }))
+    }
+
+    pub(crate) fn tagged_one(tag: u32, only: Value) -> Self {
+        Self::Items(Arc::new(Items { tag, size: grown(0, &only), values: Values::One(only) }))
     }
 
     pub(crate) fn set(mut members: Vec<Value>) -> Self {
@@ -101,6 +107,7 @@ impl Value {
         Self::list(entries.into_iter().flat_map(<[Value; 2]>::from).collect())
     }
 
+    #[inline(always)]
     pub(crate) fn items(&self) -> &[Value] {
         let Self::Items(items) = self else { return &[] };
         match &items.values {
@@ -169,11 +176,12 @@ impl Value {
                 Values::Many(values) => values.push(value),
             }
         } else {
-            *self = Self::list(vec![value]);
+            *self = Self::tagged_one(0, value);
         }
     }
 
     /// Roughly the machine words that it takes to visit the whole value.
+    #[inline]
     pub(crate) fn size(&self) -> u64 {
         let inner = match self {
             Self::Num(num) => num.extra_words(),

@@ -8,7 +8,7 @@ use dashu_base::Gcd;
 use super::Lowerer;
 use super::operand::{Operand, Word};
 use crate::language::tape::Unboxed;
-use crate::language::tape::instruction::Instruction;
+use crate::language::tape::instruction::Probe;
 use crate::language::value::ops::{CollectionOp, Comparison, NumberOp, Op};
 use crate::language::value::{Domain, Num, Type, Value};
 
@@ -18,6 +18,9 @@ type Ratio = (Word, i64);
 impl Lowerer<'_> {
     pub(super) fn on_words(&mut self, op: &Op, operands: &[Operand], from: &Type) -> Option<Operand> {
         let result = match (op, operands) {
+            (Op::Collection(CollectionOp::Count), [Operand::Boxed(list)]) => {
+                return Some(integer(self.probe(Probe::Count, *list)));
+            }
             (Op::Number(op), _) if matches!(from, Type::Int | Type::Num) => self.arithmetic(*op, operands, from)?,
             (Op::Widen(ty), [int]) if *ty.present() == Type::Num && *from == Type::Int => {
                 Operand::Ratio(self.word(int, Unboxed::Int), 1)
@@ -41,11 +44,7 @@ impl Lowerer<'_> {
             }
             (Op::IsNone, [Operand::Word(_, unboxed)]) if !matches!(unboxed, Unboxed::OptionalCase(_)) => self.number(0),
             (Op::IsNone, [Operand::Ratio(..) | Operand::Parts(_)]) => self.number(0),
-            (Op::IsNone, [Operand::Boxed(of)]) => {
-                let to = self.new_word(0, Unboxed::Bool.range());
-                self.emit(Instruction::IsNone { to, of: *of });
-                Word::any(to, Unboxed::Bool)
-            }
+            (Op::IsNone, [Operand::Boxed(of)]) => self.probe(Probe::IsNone, *of),
             (
                 Op::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual)),
                 [optional, Operand::Constant(Value::None)],

@@ -123,8 +123,7 @@ impl Lowerer<'_> {
         };
         for ((code, condition), value) in arms {
             self.code.extend(code);
-            let condition = self.word(&condition, Unboxed::Bool).register;
-            self.emit(Instruction::If { condition, jump: 0 });
+            self.emit_if(&condition, true);
             give(self, value);
             self.emit(Instruction::Else { jump: 0 });
         }

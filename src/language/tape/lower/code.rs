@@ -4,16 +4,20 @@ use std::collections::HashMap;
 
 use super::Lowerer;
 use super::operand::Operand;
-use crate::language::tape::instruction::{Application, Instruction, Place, WordInstruction};
+use crate::language::tape::Unboxed;
+use crate::language::tape::instruction::{Application, Charge, Instruction, Place, Probe, WordInstruction};
 use crate::language::value::ops::Op;
 
 /// Longer code is not worth running for nothing.
 const SPECULATED: usize = 24;
+/// A probe counts as this many word instructions.
+const PROBE_COST: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Fact {
     /// This instruction, with `to` as 0, has been run.
     Computed(WordInstruction),
+    Probed(Probe, Place),
     Forced(u32),
 }
 
@@ -58,19 +62,23 @@ impl Toll {
         (self.steps, self.bytes) = (self.steps.saturating_add(steps), self.bytes.saturating_add(bytes));
     }
 
-    pub(super) fn charge(self) -> Instruction {
+    pub(super) fn charge(self) -> Charge {
         let narrow = |amount: u64| u32::try_from(amount).unwrap_or(u32::MAX);
-        Instruction::Charge { steps: narrow(self.steps), bytes: narrow(self.bytes) }
+        Charge { steps: narrow(self.steps), bytes: narrow(self.bytes) }
     }
 }
 
 /// Whether pieces of code can be run whether or not their results are wanted.
 pub(super) fn is_speculable<'a>(pieces: impl IntoIterator<Item = &'a Vec<Instruction>>) -> bool {
-    pieces
-        .into_iter()
-        .flatten()
-        .enumerate()
-        .all(|(count, instruction)| count < SPECULATED && matches!(instruction, Instruction::Word(_)))
+    let mut cost = 0;
+    pieces.into_iter().flatten().all(|instruction| {
+        cost += match instruction {
+            Instruction::Word(_) => 1,
+            Instruction::Probe { .. } => PROBE_COST,
+            _ => return false,
+        };
+        cost <= SPECULATED
+    })
 }
 
 impl Lowerer<'_> {
@@ -79,16 +87,21 @@ impl Lowerer<'_> {
         self.code.push(instruction);
     }
 
-    pub(super) fn emit_application(
-        &mut self,
-        instruction: impl FnOnce(u32) -> Instruction,
-        op: Op,
-        operands: &[Operand],
-        result: Place,
-    ) {
+    pub(super) fn emit_application(&mut self, op: Op, operands: &[Operand], result: Place) {
         let operands = operands.iter().map(|operand| self.place(operand)).collect();
+        let id = self.tape.applications.len() as u32;
+        self.emit(if matches!(op, Op::Build(_)) { Instruction::Build(id) } else { Instruction::Apply(id) });
         self.tape.applications.push(Application { op, operands, result });
-        self.emit(instruction(self.tape.applications.len() as u32 - 1));
+    }
+
+    /// Opens a branch that is taken where the condition is `truth`. It reads past a `not`, and tests for `none` in place.
+    pub(super) fn emit_if(&mut self, condition: &Operand, truth: bool) {
+        let word = self.word(condition, Unboxed::Bool).register;
+        let (condition, truth) = self.negated_by(word).map_or((word, truth), |inner| (inner, !truth));
+        self.emit(match self.none_tests.get(&condition) {
+            Some(&of) => Instruction::IfNone { of, truth, jump: 0 },
+            None => Instruction::If { condition, truth, jump: 0 },
+        });
     }
 
     /// Writes code that may not run. What it works out is forgotten afterwards.
@@ -114,20 +127,27 @@ impl Lowerer<'_> {
     /// Runs code that was set aside, here and always.
     pub(super) fn speculate(&mut self, code: Vec<Instruction>) {
         for instruction in &code {
-            if let Instruction::Word(word) = *instruction {
-                self.known.learn(Fact::Computed(WordInstruction { to: 0, ..word }), word.to);
+            match *instruction {
+                Instruction::Word(word) => self.known.learn(Fact::Computed(WordInstruction { to: 0, ..word }), word.to),
+                Instruction::Probe { to, probe, of } => self.known.learn(Fact::Probed(probe, of), to),
+                _ => {}
             }
         }
         self.code.extend(code);
     }
 
-    /// Writes code that may run many times, and so pays for itself each time: `steps`, and its own toll.
-    pub(super) fn repeatedly(&mut self, steps: u32, write: impl FnOnce(&mut Self)) {
+    /// Writes code that may run many times, and gives what it must pay each time: `steps`, and its own toll.
+    pub(super) fn repeatedly(&mut self, steps: u32, write: impl FnOnce(&mut Self)) -> Charge {
         let outer = std::mem::take(&mut self.toll);
-        let charge = self.code.len();
-        self.emit(Instruction::GiveUp);
         self.conditionally(write);
         self.toll.add(steps.into(), 0);
-        self.code[charge] = std::mem::replace(&mut self.toll, outer).charge();
+        std::mem::replace(&mut self.toll, outer).charge()
+    }
+
+    /// The code of a routine, which starts by paying for itself.
+    pub(super) fn paying_routine(&mut self, steps: u32, write: impl FnOnce(&mut Self)) -> Vec<Instruction> {
+        let (mut code, charge) = self.aside(|lowerer| lowerer.repeatedly(steps, write));
+        code.insert(0, Instruction::Charge(charge));
+        code
     }
 }

@@ -38,11 +38,10 @@ impl Lowerer<'_> {
         (trial.is_trial, trial.budget) = (true, self.budget);
 
         let result = trial.new_box();
-        trial.repeatedly(0, |trial| {
+        trial.bodies[0] = trial.paying_routine(0, |trial| {
             let value = trial.lower(expr);
             trial.assign(result, &value);
         });
-        trial.bodies[0] = std::mem::take(&mut trial.code);
         trial.lower_waiting();
         self.budget = trial.budget;
         self.pay_for_trial(trial.emitted as u64 + trial.expanded() as u64, 0)?;
@@ -55,7 +54,7 @@ impl Lowerer<'_> {
         let (steps, bytes) = machine.spent();
         self.pay_for_trial(steps, bytes)?;
         outcome.ok()?;
-        Some((machine.read(context, result, 0).into_owned(), (steps, bytes)))
+        Some((machine.value(&context, &result, 0), (steps, bytes)))
     }
 
     /// Work that is past the allowance uses it up, as it has been done already.

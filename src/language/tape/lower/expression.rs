@@ -42,6 +42,11 @@ impl Lowerer<'_> {
             ExprKind::Local(local) => self.read(self.locals[local.0 as usize].clone()),
             ExprKind::Apply(Op::Fail, _) if self.optimising() => self.give_up(),
             ExprKind::Apply(op, arguments) => {
+                if self.optimising()
+                    && let Some(total) = self.accumulate(id, op, arguments)
+                {
+                    return total;
+                }
                 let operands = self.lower_all(arguments);
                 self.apply(op, &operands, arguments.first().map_or(&Type::Never, |&first| &program[first].ty), &expr.ty)
             }
@@ -93,7 +98,7 @@ impl Lowerer<'_> {
             }
         }
         let result = self.register(to);
-        self.emit_application(Instruction::Apply, op.clone(), operands, result);
+        self.emit_application(op.clone(), operands, result);
         Self::held(result)
     }
 

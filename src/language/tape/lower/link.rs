@@ -1,18 +1,19 @@
-//! Lays the routines end to end, drops word instructions that nothing reads, and points each jump at its partner.
+//! Lays the routines end to end, drops the words that nothing reads, and points each jump at its partner.
 
 use super::Lowerer;
-use crate::language::tape::instruction::{Instruction, Place, Tape};
+use crate::language::tape::instruction::{Instruction, Place, Tape, WordInstruction};
 
 impl Lowerer<'_> {
     /// The tape, and whether each word register is read.
     pub(super) fn link(mut self, results: &[u32]) -> (Tape, Vec<bool>) {
         let live = self.live_words(results);
+        let is_needed = |instruction: &Instruction| match *instruction {
+            Instruction::Word(WordInstruction { to, .. }) | Instruction::Probe { to, .. } => live[to as usize],
+            _ => true,
+        };
         for body in self.bodies {
             self.tape.entries.push(self.tape.code.len() as u32);
-            self.tape.code.extend(
-                body.into_iter()
-                    .filter(|instruction| !matches!(instruction, Instruction::Word(word) if !live[word.to as usize])),
-            );
+            self.tape.code.extend(body.into_iter().filter(is_needed));
             self.tape.code.push(Instruction::Return);
         }
         resolve_jumps(&mut self.tape.code);
@@ -23,19 +24,25 @@ impl Lowerer<'_> {
         let mut live = vec![false; self.tape.words.len()];
         let mut read = |register: u32| live[register as usize] = true;
         results.iter().copied().for_each(&mut read);
-        for place in self.tape.applications.iter().flat_map(|application| &application.operands) {
-            if let Place::Word(register, _) = *place {
-                read(register);
-            }
-        }
+        let operands = self.tape.applications.iter().flat_map(|application| application.operands.iter().copied());
+        operands.chain(self.tape.loops.iter().map(|each| each.list)).filter_map(Place::word).for_each(&mut read);
         for instruction in self.bodies.iter().flatten() {
-            match *instruction {
+            let register = match *instruction {
                 Instruction::Move { from: register, .. }
+                | Instruction::Accumulate { from: register, .. }
                 | Instruction::If { condition: register, .. }
-                | Instruction::Guard { word: register, .. } => read(register),
+                | Instruction::Guard { word: register, .. } => Some(register),
+                Instruction::Probe { of: place, .. }
+                | Instruction::Copy { from: place, .. }
+                | Instruction::Push { from: place, .. }
+                | Instruction::IfNone { of: place, .. }
+                | Instruction::Leave(place) => place.word(),
                 // Its overflow must be seen, even if its value is not.
-                Instruction::Word(word) if word.can_fail() => read(word.to),
-                _ => {}
+                Instruction::Word(word) if word.can_fail() => Some(word.to),
+                _ => None,
+            };
+            if let Some(register) = register {
+                read(register);
             }
         }
         for definition in self.definitions.iter().rev().flatten() {
@@ -51,16 +58,26 @@ fn resolve_jumps(code: &mut [Instruction]) {
     // The instructions whose jumps are not yet known, innermost last.
     let mut open: Vec<usize> = Vec::new();
     for at in 0..code.len() {
-        if matches!(code[at], Instruction::Else { .. } | Instruction::End)
-            && let Some(Instruction::If { jump, .. } | Instruction::Else { jump } | Instruction::Next { jump, .. }) =
-                open.pop().map(|from| &mut code[from])
+        if matches!(code[at], Instruction::Else { .. } | Instruction::End | Instruction::Repeat { .. })
+            && let Some(opening) = open.pop()
         {
-            *jump = at as u32;
+            if let Instruction::If { jump, .. }
+            | Instruction::IfNone { jump, .. }
+            | Instruction::Else { jump }
+            | Instruction::Loop { jump, .. } = &mut code[opening]
+            {
+                *jump = at as u32;
+            }
+            if let Instruction::Repeat { jump, .. } = &mut code[at] {
+                *jump = opening as u32;
+            }
         }
-        match &mut code[at] {
-            Instruction::If { .. } | Instruction::Else { .. } | Instruction::Next { .. } => open.push(at),
-            Instruction::Repeat { jump } => *jump = open.last().map_or(0, |&next| next as u32),
-            _ => {}
+        if let Instruction::If { .. }
+        | Instruction::IfNone { .. }
+        | Instruction::Else { .. }
+        | Instruction::Loop { .. } = code[at]
+        {
+            open.push(at);
         }
     }
 }

@@ -108,6 +108,8 @@ struct Lowerer<'a> {
     known: Known,
     /// By register.
     definitions: Vec<Option<WordInstruction>>,
+    /// The registers that say whether a place holds `none`.
+    none_tests: HashMap<u32, Place>,
     numbers: HashMap<i64, u32>,
     columns: HashMap<Vec<i64>, u32>,
     /// Whether the code being written runs on every evaluation.
@@ -143,6 +145,7 @@ impl<'a> Lowerer<'a> {
             waiting: Vec::new(),
             known: Known::default(),
             definitions: vec![None; layout.words],
+            none_tests: HashMap::new(),
             numbers: HashMap::new(),
             columns: HashMap::new(),
             certain: true,

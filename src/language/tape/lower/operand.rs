@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::Lowerer;
+use super::code::Fact;
 use crate::language::tape::Unboxed;
-use crate::language::tape::instruction::{Instruction, Place};
+use crate::language::tape::instruction::{Instruction, Place, Probe};
 use crate::language::value::ops::{NumberOp, Op};
 use crate::language::value::{Type, Value};
 
@@ -85,8 +86,12 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn new_box(&mut self) -> Place {
+        Place::Boxed(self.new_boxed_register())
+    }
+
+    pub(super) fn new_boxed_register(&mut self) -> u32 {
         self.tape.boxes += 1;
-        Place::Boxed(self.tape.boxes as u32 - 1)
+        self.tape.boxes as u32 - 1
     }
 
     /// Notes that the tape works on numbers in this range.
@@ -101,14 +106,16 @@ impl Lowerer<'_> {
         self.tape.words.len() as u32 - 1
     }
 
+    fn new_constant(&mut self, value: Value) -> u32 {
+        self.tape.constants.push(value);
+        self.tape.constants.len() as u32 - 1
+    }
+
     pub(super) fn place(&mut self, operand: &Operand) -> Place {
         let (op, operands) = match operand {
             Operand::Word(word, unboxed) => return Place::Word(word.register, *unboxed),
             Operand::Boxed(place) => return *place,
-            Operand::Constant(value) => {
-                self.tape.constants.push(value.clone());
-                return Place::Constant(self.tape.constants.len() as u32 - 1);
-            }
+            Operand::Constant(value) => return Place::Constant(self.new_constant(value.clone())),
             Operand::Ratio(numerator, denominator) => (
                 Op::Number(NumberOp::Div),
                 vec![Operand::Word(*numerator, Unboxed::Int), Operand::Constant(Value::Int(*denominator))],
@@ -116,7 +123,7 @@ impl Lowerer<'_> {
             Operand::Row(case, column) => {
                 self.emitted += column.len() / 8;
                 let values = Value::list(column.iter().map(|value| value.clone().unwrap_or_default()).collect());
-                (Op::Cell, vec![Operand::Constant(values), Operand::Word(*case, Unboxed::Case(column.len() as u32))])
+                return Place::Cell(self.new_constant(values), case.register);
             }
             Operand::Parts(parts) => {
                 self.emitted += parts.items.len();
@@ -124,7 +131,7 @@ impl Lowerer<'_> {
             }
         };
         let result = self.new_box();
-        self.emit_application(Instruction::Apply, op, &operands, result);
+        self.emit_application(op, &operands, result);
         result
     }
 
@@ -136,29 +143,45 @@ impl Lowerer<'_> {
             Operand::Row(case, column) => self
                 .gather(*case, column.iter().map(|value| value.as_ref().map(|value| unboxed.encode(value))).collect()),
             _ => {
-                let register = self.new_word(0, unboxed.range());
-                self.emit_application(
-                    Instruction::Copy,
-                    Op::Retype,
-                    std::slice::from_ref(operand),
-                    Place::Word(register, unboxed),
-                );
-                Word::any(register, unboxed)
+                let boxed = self.place(operand);
+                self.probe(Probe::Unbox(unboxed), boxed)
             }
         }
     }
 
-    /// Copies the operand to `to`, in the active lanes.
+    /// A fact about the boxed value at a place.
+    pub(super) fn probe(&mut self, probe: Probe, of: Place) -> Word {
+        let (low, high) = match probe {
+            Probe::IsNone => (0, 1),
+            // The limits on data and on memory keep every list far shorter.
+            Probe::Count => (0, i32::MAX.into()),
+            Probe::Unbox(unboxed) => unboxed.range(),
+        };
+        let register = self.known.get(Fact::Probed(probe, of)).unwrap_or_else(|| {
+            let to = self.new_word(0, (low, high));
+            self.emit(Instruction::Probe { to, probe, of });
+            self.known.learn(Fact::Probed(probe, of), to);
+            if probe == Probe::IsNone {
+                self.none_tests.insert(to, of);
+            }
+            to
+        });
+        Word { register, low, high }
+    }
+
+    /// Copies the operand to a register, in the active lanes.
     pub(super) fn assign(&mut self, to: Place, operand: &Operand) {
         match (to, operand) {
-            (Place::Word(to, unboxed), Operand::Word(..) | Operand::Constant(_) | Operand::Row(..)) => {
+            (Place::Word(to, unboxed), _) => {
                 let from = self.word(operand, unboxed).register;
                 self.emit(Instruction::Move { to, from });
             }
-            (_, Operand::Parts(parts)) => {
-                self.emit_application(Instruction::Apply, Op::Build(parts.tag), &parts.items, to)
+            (_, Operand::Parts(parts)) => self.emit_application(Op::Build(parts.tag), &parts.items, to),
+            (Place::Boxed(to), _) => {
+                let from = self.place(operand);
+                self.emit(Instruction::Copy { to, from });
             }
-            _ => self.emit_application(Instruction::Copy, Op::Retype, std::slice::from_ref(operand), to),
+            _ => self.emit(Instruction::GiveUp),
         }
     }
 }

@@ -30,7 +30,7 @@ impl Lowerer<'_> {
         if self.emitted > limits::INSTRUCTIONS {
             return Self::new(self.program, self.layout, None).giving_up(wanted);
         }
-        self.emit(self.toll.charge());
+        self.emit(Instruction::Charge(self.toll.charge()));
         for (word, bits) in (0..).zip(std::mem::take(&mut self.assumed)).filter(|&(_, bits)| bits != 0) {
             self.guard(word, bits);
         }
@@ -81,9 +81,8 @@ impl Lowerer<'_> {
             columns.words.push(register);
             return Shape::Word { register, column: columns.words.len() as u32 - 1, unboxed };
         }
-        let register = self.tape.boxes as u32;
-        self.tape.boxes += 1;
-        self.emit_application(Instruction::Apply, Op::Weigh, std::slice::from_ref(value), Place::Boxed(register));
+        let register = self.new_boxed_register();
+        self.emit_application(Op::Weigh, std::slice::from_ref(value), Place::Boxed(register));
         columns.boxes.push(register);
         Shape::Boxed { register, column: columns.boxes.len() as u32 - 1 }
     }

@@ -132,7 +132,7 @@ impl Lowerer<'_> {
                 lowerer.assign(result, &value);
             };
             let weight = self.program[self.program[function].body].weight;
-            self.bodies[id as usize] = self.aside(|lowerer| lowerer.repeatedly(weight, write)).0;
+            self.bodies[id as usize] = self.paying_routine(weight, write);
         }
     }
 }

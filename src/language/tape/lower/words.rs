@@ -36,6 +36,11 @@ impl Lowerer<'_> {
         self.definitions[register as usize].filter(|definition| definition.op == op)
     }
 
+    /// The truth that a register is the opposite of.
+    pub(super) fn negated_by(&self, register: u32) -> Option<u32> {
+        self.defined_by(register, WordOp::Xor).map(|negation| negation.operands[0])
+    }
+
     pub(super) fn add(&mut self, a: Word, b: Word) -> Word {
         let Some(range) = extremes(a, b, i64::checked_add) else { return self.binary(WordOp::CheckedAdd, a, b, ANY) };
         for (a, b) in [(a, b), (b, a)] {

@@ -19,7 +19,11 @@ pub(super) fn apply(op: CollectionOp, args: &[&Value], budget: &mut Budget) -> R
         }
         (Concat, [a, b]) => {
             budget.collect(a.items().len() + b.items().len())?;
-            Value::list([a.items(), b.items()].concat())
+            match (a.items(), b.items()) {
+                (_, []) => Value::clone(a),
+                ([], _) => Value::clone(b),
+                (a, b) => Value::list([a, b].concat()),
+            }
         }
         (ToSet | ToMap | Keys | Values | Sort | Reverse, [collection]) => {
             budget.collect(collection.items().len())?;

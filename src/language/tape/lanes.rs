@@ -1,0 +1,176 @@
+//! The machine's work that goes lane by lane: all that touches a boxed value.
+
+use std::borrow::Cow;
+
+use super::instruction::{Accumulation, Application, Place, Probe};
+use super::machine::Context;
+use super::{Machine, Width};
+use crate::language::value::ops::{self, Op};
+use crate::language::value::{Budget, Fault, Value};
+
+/// The bits that are set, lowest first.
+#[inline(always)]
+pub(super) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
+/// The active lanes. A single lane is always active, and saying so here removes each loop over them.
+#[inline(always)]
+pub(super) fn lanes<const LANES: usize>(mask: u64) -> impl Iterator<Item = usize> {
+    bits(if LANES == 1 { 1 } else { mask })
+}
+
+impl<const LANES: usize, W: Width> Machine<LANES, W> {
+    #[inline(always)]
+    pub(super) fn accumulate(&mut self, how: Accumulation, to: u32, from: u32, mask: u64) -> Result<(), Fault> {
+        for lane in lanes::<LANES>(mask) {
+            let item: i64 = self.words[from as usize][lane].into();
+            let word = &mut self.words[to as usize][lane];
+            let so_far: i64 = (*word).into();
+            *word = W::wrap(match how {
+                Accumulation::Sum => so_far.checked_add(item).ok_or(Fault::Overflow)?,
+                Accumulation::Any => so_far | item,
+                Accumulation::All => so_far & item,
+            });
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn probe(&mut self, context: &Context<'_>, to: u32, probe: Probe, of: &Place, mask: u64) {
+        for lane in lanes::<LANES>(mask) {
+            let value = self.boxed(context, of, lane);
+            let word = match probe {
+                Probe::IsNone => value.is_none().into(),
+                Probe::Count => value.items().len() as i64,
+                Probe::Unbox(unboxed) => unboxed.encode(value),
+            };
+            self.words[to as usize][lane] = W::wrap(word);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn lanes_with_none(&self, context: &Context<'_>, of: &Place, mask: u64) -> u64 {
+        let mut found = 0;
+        for lane in lanes::<LANES>(mask) {
+            found |= u64::from(self.boxed(context, of, lane).is_none()) << lane;
+        }
+        found
+    }
+
+    #[inline(always)]
+    pub(super) fn copy(&mut self, context: &Context<'_>, to: u32, from: &Place, mask: u64) {
+        for lane in lanes::<LANES>(mask) {
+            self.boxes[to as usize][lane] = self.value(context, from, lane);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn apply(&mut self, context: &Context<'_>, application: &Application, mask: u64) -> Result<(), Fault> {
+        let (Application { op, operands, result }, types) = (application, &context.program.types);
+        for lane in lanes::<LANES>(mask) {
+            let mut budget = self.budget;
+            let value = match &**operands {
+                [a] => ops::apply(op, &[&self.read(context, a, lane)], types, &mut budget),
+                [a, b] => {
+                    ops::apply(op, &[&self.read(context, a, lane), &self.read(context, b, lane)], types, &mut budget)
+                }
+                many => {
+                    let values: Vec<Value> = many.iter().map(|place| self.value(context, place, lane)).collect();
+                    ops::apply(op, &values.iter().collect::<Vec<_>>(), types, &mut budget)
+                }
+            };
+            self.budget = budget;
+            self.write(result, lane, value?);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn build(&mut self, context: &Context<'_>, application: &Application, mask: u64) -> Result<(), Fault> {
+        let Application { op: Op::Build(tag), operands, result } = application else { return Err(Fault::IllTyped) };
+        for lane in lanes::<LANES>(mask) {
+            self.budget.collect(operands.len())?;
+            let value = match &**operands {
+                [only] => Value::tagged_one(*tag, self.value(context, only, lane)),
+                _ => Value::tagged(*tag, operands.iter().map(|place| self.value(context, place, lane)).collect()),
+            };
+            self.write(result, lane, value);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn push(&mut self, context: &Context<'_>, to: u32, from: &Place, mask: u64) -> Result<(), Fault> {
+        for lane in lanes::<LANES>(mask) {
+            self.budget.allocate(Budget::VALUE_BYTES)?;
+            let item = self.value(context, from, lane);
+            self.boxes[to as usize][lane].push(item);
+        }
+        Ok(())
+    }
+
+    /// Starts a loop's next turn, and gives the lanes whose list has an item for it.
+    #[inline(always)]
+    pub(super) fn take_item(&mut self, context: &Context<'_>, id: u32, mask: u64) -> Result<u64, Fault> {
+        let (each, position) = (&context.tape.loops[id as usize], self.positions[id as usize]);
+        let mut going_on = 0;
+        for lane in lanes::<LANES>(mask) {
+            if let Some(item) = self.boxed(context, &each.list, lane).items().get(position) {
+                self.write(&each.item, lane, item.clone());
+                going_on |= 1 << lane;
+            }
+        }
+        if going_on != 0 {
+            self.positions[id as usize] = position + 1;
+            self.pay(each.each_turn)?;
+        }
+        Ok(going_on)
+    }
+
+    /// For any place but a word.
+    #[inline(always)]
+    fn boxed<'a>(&'a self, context: &Context<'a>, place: &Place, lane: usize) -> &'a Value {
+        let item = |list: &'a Value, position: usize| list.items().get(position).unwrap_or(&Value::None);
+        match *place {
+            Place::Boxed(register) => &self.boxes[register as usize][lane],
+            Place::Field(register, position) => item(&self.boxes[register as usize][lane], position as usize),
+            Place::Input(input) => &context.rows[lane].values[input as usize],
+            Place::Constant(index) => &context.tape.constants[index as usize],
+            Place::Cell(index, register) => {
+                let row: i64 = self.words[register as usize][lane].into();
+                item(&context.tape.constants[index as usize], row as usize)
+            }
+            Place::Word(..) => &Value::None,
+        }
+    }
+
+    #[inline(always)]
+    fn read<'a>(&'a self, context: &Context<'a>, place: &Place, lane: usize) -> Cow<'a, Value> {
+        match place {
+            Place::Word(..) => Cow::Owned(self.value(context, place, lane)),
+            _ => Cow::Borrowed(self.boxed(context, place, lane)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn value(&self, context: &Context<'_>, place: &Place, lane: usize) -> Value {
+        match *place {
+            Place::Word(register, unboxed) => unboxed.decode(self.words[register as usize][lane].into()),
+            _ => self.boxed(context, place, lane).clone(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn write(&mut self, place: &Place, lane: usize, value: Value) {
+        match *place {
+            Place::Word(register, unboxed) => self.words[register as usize][lane] = W::wrap(unboxed.encode(&value)),
+            Place::Boxed(register) => self.boxes[register as usize][lane] = value,
+            Place::Constant(_) | Place::Input(_) | Place::Field(..) | Place::Cell(..) => {}
+        }
+    }
+}
