@@ -2,6 +2,7 @@
 //!
 //! There are two files of registers: words, and boxed values. Each register holds one value for each lane.
 //! No function recurses, so every routine has registers of its own and there are no frames to save.
+//! The enums that the machine matches on are `repr(u8)`, since a plain tag is quicker to read than one packed into a field.
 
 use super::Unboxed;
 use crate::language::check::ExprId;
@@ -13,6 +14,7 @@ pub(crate) struct Tape {
     pub(super) code: Vec<Instruction>,
     /// Where each routine starts.
     pub(super) entries: Vec<u32>,
+    pub(super) grouped: Vec<WordInstruction>,
     pub(super) applications: Vec<Application>,
     pub(super) loops: Vec<Loop>,
     pub(super) constants: Vec<Value>,
@@ -32,12 +34,13 @@ impl Tape {
 
     #[cfg(test)]
     pub(crate) fn length(&self) -> usize {
-        self.code.len()
+        self.code.len() + self.grouped.len()
     }
 }
 
 /// Where a value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub(crate) enum Place {
     Word(u32, Unboxed),
     Boxed(u32),
@@ -59,10 +62,17 @@ impl Place {
     }
 }
 
-/// Everything but [`Instruction::Word`] acts on the active lanes only.
+/// Everything but `Word` and `Words` acts on the active lanes only.
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(super) enum Instruction {
     Word(WordInstruction),
+    /// A stretch of [`Tape::grouped`], all with one operation, which is chosen once for them all.
+    Words {
+        op: WordOp,
+        start: u32,
+        end: u32,
+    },
     Move {
         to: u32,
         from: u32,
@@ -84,7 +94,12 @@ pub(super) enum Instruction {
         to: u32,
         from: Place,
     },
-    /// Runs an application, lane by lane.
+    /// The same for the commonest constants: `none`, a plain case, and the empty list.
+    SetTag {
+        to: u32,
+        tag: Option<u32>,
+    },
+    /// Runs an application, none of whose operands is a word.
     Apply(u32),
     /// The same for an application of [`Op::Build`], which moves its operands into place.
     Build(u32),
@@ -146,6 +161,7 @@ pub(super) enum Accumulation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub(super) enum Probe {
     IsNone,
     Count,
@@ -178,7 +194,7 @@ pub(super) struct WordInstruction {
 }
 
 /// With operands `a`, `b` and `c`. The unchecked ones are used only where ranges prove that nothing overflows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum WordOp {
     Add,
     Sub,

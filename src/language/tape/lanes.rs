@@ -1,7 +1,5 @@
 //! The machine's work that goes lane by lane: all that touches a boxed value.
 
-use std::borrow::Cow;
-
 use super::instruction::{Accumulation, Application, Place, Probe};
 use super::machine::Context;
 use super::{Machine, Width};
@@ -65,7 +63,15 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
     #[inline(always)]
     pub(super) fn copy(&mut self, context: &Context<'_>, to: u32, from: &Place, mask: u64) {
         for lane in lanes::<LANES>(mask) {
-            self.boxes[to as usize][lane] = self.value(context, from, lane);
+            let value = self.value(context, from, lane);
+            self.boxes[to as usize][lane].replace_with(value);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_tag(&mut self, to: u32, tag: Option<u32>, mask: u64) {
+        for lane in lanes::<LANES>(mask) {
+            self.boxes[to as usize][lane].replace_with(tag.map_or(Value::None, Value::Case));
         }
     }
 
@@ -73,18 +79,18 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
     pub(super) fn apply(&mut self, context: &Context<'_>, application: &Application, mask: u64) -> Result<(), Fault> {
         let (Application { op, operands, result }, types) = (application, &context.program.types);
         for lane in lanes::<LANES>(mask) {
-            let mut budget = self.budget;
+            let (words, boxes, budget) = (&self.words, &self.boxes, &mut self.budget);
             let value = match &**operands {
-                [a] => ops::apply(op, &[&self.read(context, a, lane)], types, &mut budget),
+                [a] => ops::apply(op, &[boxed(words, boxes, context, a, lane)], types, budget),
                 [a, b] => {
-                    ops::apply(op, &[&self.read(context, a, lane), &self.read(context, b, lane)], types, &mut budget)
+                    let both = [boxed(words, boxes, context, a, lane), boxed(words, boxes, context, b, lane)];
+                    ops::apply(op, &both, types, budget)
                 }
                 many => {
-                    let values: Vec<Value> = many.iter().map(|place| self.value(context, place, lane)).collect();
-                    ops::apply(op, &values.iter().collect::<Vec<_>>(), types, &mut budget)
+                    let all: Vec<&Value> = many.iter().map(|place| boxed(words, boxes, context, place, lane)).collect();
+                    ops::apply(op, &all, types, budget)
                 }
             };
-            self.budget = budget;
             self.write(result, lane, value?);
         }
         Ok(())
@@ -116,8 +122,14 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
 
     /// Starts a loop's next turn, and gives the lanes whose list has an item for it.
     #[inline(always)]
-    pub(super) fn take_item(&mut self, context: &Context<'_>, id: u32, mask: u64) -> Result<u64, Fault> {
-        let (each, position) = (&context.tape.loops[id as usize], self.positions[id as usize]);
+    pub(super) fn take_item(
+        &mut self,
+        context: &Context<'_>,
+        id: u32,
+        position: usize,
+        mask: u64,
+    ) -> Result<u64, Fault> {
+        let each = &context.tape.loops[id as usize];
         let mut going_on = 0;
         for lane in lanes::<LANES>(mask) {
             if let Some(item) = self.boxed(context, &each.list, lane).items().get(position) {
@@ -132,29 +144,9 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
         Ok(going_on)
     }
 
-    /// For any place but a word.
     #[inline(always)]
     fn boxed<'a>(&'a self, context: &Context<'a>, place: &Place, lane: usize) -> &'a Value {
-        let item = |list: &'a Value, position: usize| list.items().get(position).unwrap_or(&Value::None);
-        match *place {
-            Place::Boxed(register) => &self.boxes[register as usize][lane],
-            Place::Field(register, position) => item(&self.boxes[register as usize][lane], position as usize),
-            Place::Input(input) => &context.rows[lane].values[input as usize],
-            Place::Constant(index) => &context.tape.constants[index as usize],
-            Place::Cell(index, register) => {
-                let row: i64 = self.words[register as usize][lane].into();
-                item(&context.tape.constants[index as usize], row as usize)
-            }
-            Place::Word(..) => &Value::None,
-        }
-    }
-
-    #[inline(always)]
-    fn read<'a>(&'a self, context: &Context<'a>, place: &Place, lane: usize) -> Cow<'a, Value> {
-        match place {
-            Place::Word(..) => Cow::Owned(self.value(context, place, lane)),
-            _ => Cow::Borrowed(self.boxed(context, place, lane)),
-        }
+        boxed(&self.words, &self.boxes, context, place, lane)
     }
 
     #[inline(always)]
@@ -169,8 +161,31 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
     pub(super) fn write(&mut self, place: &Place, lane: usize, value: Value) {
         match *place {
             Place::Word(register, unboxed) => self.words[register as usize][lane] = W::wrap(unboxed.encode(&value)),
-            Place::Boxed(register) => self.boxes[register as usize][lane] = value,
+            Place::Boxed(register) => self.boxes[register as usize][lane].replace_with(value),
             Place::Constant(_) | Place::Input(_) | Place::Field(..) | Place::Cell(..) => {}
         }
+    }
+}
+
+/// The value at any place but a word.
+#[inline(always)]
+fn boxed<'a, const LANES: usize, W: Width>(
+    words: &[[W; LANES]],
+    boxes: &'a [[Value; LANES]],
+    context: &Context<'a>,
+    place: &Place,
+    lane: usize,
+) -> &'a Value {
+    let item = |list: &'a Value, position: usize| list.items().get(position).unwrap_or(&Value::None);
+    match *place {
+        Place::Boxed(register) => &boxes[register as usize][lane],
+        Place::Field(register, position) => item(&boxes[register as usize][lane], position as usize),
+        Place::Input(input) => &context.rows[lane].values[input as usize],
+        Place::Constant(index) => &context.tape.constants[index as usize],
+        Place::Cell(index, register) => {
+            let row: i64 = words[register as usize][lane].into();
+            item(&context.tape.constants[index as usize], row as usize)
+        }
+        Place::Word(..) => &Value::None,
     }
 }

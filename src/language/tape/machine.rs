@@ -106,26 +106,28 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
         let mut mask = if LANES == 1 { 1 } else { u64::MAX >> (64 - context.rows.len()) };
         self.frames.clear();
         self.splits.clear();
-        loop {
-            // Word instructions are most of many tapes, so their loop is kept free of all else.
-            let registers = self.words.as_mut_slice();
-            let instruction = loop {
-                match code.next() {
-                    Some(Instruction::Word(word)) if words::run(word, registers, &tape.columns) => {}
-                    Some(other) => break other,
-                    None => return Ok(()),
-                }
-            };
+        while let Some(instruction) = code.next() {
             match *instruction {
-                Instruction::Word(_) => return Err(Fault::Overflow),
+                Instruction::Word(ref word) => {
+                    if !words::run(word.op, std::slice::from_ref(word), &mut self.words, &tape.columns) {
+                        return Err(Fault::Overflow);
+                    }
+                }
+                Instruction::Words { op, start, end } => {
+                    let group = &tape.grouped[start as usize..end as usize];
+                    if !words::run_group(op, group, &mut self.words, &tape.columns) {
+                        return Err(Fault::Overflow);
+                    }
+                }
                 Instruction::Move { to, from } => {
                     for lane in lanes::<LANES>(mask) {
-                        registers[to as usize][lane] = registers[from as usize][lane];
+                        self.words[to as usize][lane] = self.words[from as usize][lane];
                     }
                 }
                 Instruction::Accumulate { how, to, from } => self.accumulate(how, to, from, mask)?,
                 Instruction::Probe { to, probe, ref of } => self.probe(&context, to, probe, of, mask),
                 Instruction::Copy { to, ref from } => self.copy(&context, to, from, mask),
+                Instruction::SetTag { to, tag } => self.set_tag(to, tag, mask),
                 Instruction::Apply(id) => self.apply(&context, &tape.applications[id as usize], mask)?,
                 Instruction::Build(id) => self.build(&context, &tape.applications[id as usize], mask)?,
                 Instruction::Push { to, ref from } => self.push(&context, to, from, mask)?,
@@ -150,17 +152,18 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
                 }
                 Instruction::End => self.rejoin(&mut mask),
                 Instruction::Loop { id, jump } => {
-                    self.positions[id as usize] = 0;
-                    let going_in = self.take_item(&context, id, mask)?;
+                    let going_in = self.take_item(&context, id, 0, mask)?;
                     if !self.enter_branch(&mut mask, going_in) {
                         self.rejoin(&mut mask);
                         code = after(jump);
                     }
                 }
-                Instruction::Repeat { id, jump } => match self.take_item(&context, id, mask)? {
-                    0 => self.rejoin(&mut mask),
-                    going_on => (code, mask) = (after(jump), going_on),
-                },
+                Instruction::Repeat { id, jump } => {
+                    match self.take_item(&context, id, self.positions[id as usize], mask)? {
+                        0 => self.rejoin(&mut mask),
+                        going_on => (code, mask) = (after(jump), going_on),
+                    }
+                }
                 Instruction::Call(routine) => {
                     self.frames.push(Frame { left: code.len(), mask });
                     code = start_of(routine);
@@ -193,6 +196,7 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
                 }
             }
         }
+        Ok(())
     }
 
     /// Narrows the mask to the lanes that go in, and says whether there are any.

@@ -3,6 +3,7 @@
 use crate::language::value::{Type, Types, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub(crate) enum Unboxed {
     Int,
     /// 0 or 1.

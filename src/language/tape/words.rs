@@ -1,4 +1,4 @@
-//! Runs one word instruction over all lanes. Each loop has a fixed length and no branch, so the compiler vectorises it.
+//! Runs word instructions over all lanes. Each loop has a fixed length and no branch, so the compiler vectorises it.
 
 use super::instruction::{WordInstruction, WordOp};
 
@@ -37,52 +37,53 @@ impl Width for i32 {
     }
 }
 
-/// Gives whether it went without overflow. An idle lane holds stale numbers, so nothing here may panic on any.
+/// Runs instructions that all have the operation `op`, and gives whether they went without overflow.
+///
+/// An idle lane holds stale numbers, so nothing here may panic on any.
 #[inline(always)]
 pub(super) fn run<const LANES: usize, W: Width>(
-    instruction: &WordInstruction,
+    op: WordOp,
+    group: &[WordInstruction],
     registers: &mut [[W; LANES]],
     columns: &[i64],
 ) -> bool {
-    let &WordInstruction { op, bit, to, operands: [a, b, c] } = instruction;
-    let (bit, a, b, c) = (bit % W::BITS, a as usize, b as usize, c as usize);
-    let Some((to, lower)) = registers[..=to as usize].split_last_mut() else { return false };
+    let group = Group { group, registers };
     match op {
-        WordOp::Add => map(to, [&lower[a], &lower[b]], |[a, b]| a.wrapping_add(b)),
-        WordOp::Sub => map(to, [&lower[a], &lower[b]], |[a, b]| a.wrapping_sub(b)),
-        WordOp::Mul => map(to, [&lower[a], &lower[b]], |[a, b]| a.wrapping_mul(b)),
-        WordOp::CheckedAdd => {
-            return checked(to, [&lower[a], &lower[b]], |a, b| {
-                (a.wrapping_add(b), (a ^ a.wrapping_add(b)) & (b ^ a.wrapping_add(b)))
-            });
-        }
-        WordOp::CheckedSub => {
-            return checked(to, [&lower[a], &lower[b]], |a, b| (a.wrapping_sub(b), (a ^ b) & (a ^ a.wrapping_sub(b))));
-        }
-        WordOp::CheckedMul => {
-            return checked(to, [&lower[a], &lower[b]], |a, b| (a.wrapping_mul(b), -i64::from(a.overflowing_mul(b).1)));
-        }
-        WordOp::FloorDiv => map(to, [&lower[a], &lower[b]], |[a, b]| a.div_euclid(b.max(1))),
-        WordOp::Shift => map(to, [&lower[a]], |[a]| W::shift(a, bit)),
-        WordOp::Min => map(to, [&lower[a], &lower[b]], |[a, b]| a.min(b)),
-        WordOp::Max => map(to, [&lower[a], &lower[b]], |[a, b]| a.max(b)),
-        WordOp::Equal => map(to, [&lower[a], &lower[b]], |[a, b]| (a == b).into()),
-        WordOp::Less => map(to, [&lower[a], &lower[b]], |[a, b]| (a < b).into()),
-        WordOp::Xor => map(to, [&lower[a], &lower[b]], |[a, b]| a ^ b),
-        WordOp::Select => map(to, [&lower[a], &lower[b], &lower[c]], |[a, b, c]| c ^ ((b ^ c) & a.wrapping_neg())),
-        WordOp::Bit => map(to, [&lower[a]], |[a]| W::shift(a, bit) & 1),
-        WordOp::BitAt => map(to, [&lower[a], &lower[b]], |[a, b]| W::shift(a, b as u8 % W::BITS) & 1),
-        WordOp::Gather => {
-            let column = &columns[b..][..=c];
-            map(to, [&lower[a]], |[row]| column[(row as usize).min(c)]);
-        }
-        WordOp::AddShift => map(to, [&lower[a], &lower[b]], |[a, b]| W::shift(a.wrapping_add(b), bit)),
-        WordOp::MulAdd => map(to, [&lower[a], &lower[b], &lower[c]], |[a, b, c]| a.wrapping_mul(b).wrapping_add(c)),
-        WordOp::AddIfBit => {
-            map(to, [&lower[a], &lower[b], &lower[c]], |[a, b, c]| a.wrapping_add(c & spread_bit::<W>(b, bit)))
-        }
+        WordOp::Add => group.map(|_, [a, b]| a.wrapping_add(b)),
+        WordOp::Sub => group.map(|_, [a, b]| a.wrapping_sub(b)),
+        WordOp::Mul => group.map(|_, [a, b]| a.wrapping_mul(b)),
+        WordOp::CheckedAdd => group.checked(|_, [a, b]| {
+            let sum = a.wrapping_add(b);
+            (sum, (a ^ sum) & (b ^ sum))
+        }),
+        WordOp::CheckedSub => group.checked(|_, [a, b]| (a.wrapping_sub(b), (a ^ b) & (a ^ a.wrapping_sub(b)))),
+        WordOp::CheckedMul => group.checked(|_, [a, b]| (a.wrapping_mul(b), -i64::from(a.overflowing_mul(b).1))),
+        WordOp::FloorDiv => group.map(|_, [a, b]| a.div_euclid(b.max(1))),
+        WordOp::Shift => group.map(|word, [a]| W::shift(a, word.bit % W::BITS)),
+        WordOp::Min => group.map(|_, [a, b]| a.min(b)),
+        WordOp::Max => group.map(|_, [a, b]| a.max(b)),
+        WordOp::Equal => group.map(|_, [a, b]| (a == b).into()),
+        WordOp::Less => group.map(|_, [a, b]| (a < b).into()),
+        WordOp::Xor => group.map(|_, [a, b]| a ^ b),
+        WordOp::Select => group.map(|_, [a, b, c]| c ^ ((b ^ c) & a.wrapping_neg())),
+        WordOp::Bit => group.map(|word, [a]| W::shift(a, word.bit % W::BITS) & 1),
+        WordOp::BitAt => group.map(|_, [a, b]| W::shift(a, b as u8 % W::BITS) & 1),
+        WordOp::Gather => group.gather(columns),
+        WordOp::AddShift => group.map(|word, [a, b]| W::shift(a.wrapping_add(b), word.bit % W::BITS)),
+        WordOp::MulAdd => group.map(|_, [a, b, c]| a.wrapping_mul(b).wrapping_add(c)),
+        WordOp::AddIfBit => group.map(|word, [a, b, c]| a.wrapping_add(c & spread_bit::<W>(b, word.bit % W::BITS))),
     }
-    true
+}
+
+/// Apart from the machine's loop, so that it has the processor's registers to itself.
+#[inline(never)]
+pub(super) fn run_group<const LANES: usize, W: Width>(
+    op: WordOp,
+    group: &[WordInstruction],
+    registers: &mut [[W; LANES]],
+    columns: &[i64],
+) -> bool {
+    run(op, group, registers, columns)
 }
 
 /// All ones if the bit is set. Written as a negated bit, it compiles to a branch that data makes unpredictable.
@@ -91,28 +92,50 @@ fn spread_bit<W: Width>(word: i64, bit: u8) -> i64 {
     W::shift(word << (W::BITS - 1 - bit), W::BITS - 1)
 }
 
-#[inline(always)]
-fn map<const LANES: usize, const ARITY: usize, W: Width>(
-    to: &mut [W; LANES],
-    operands: [&[W; LANES]; ARITY],
-    compute: impl Fn([i64; ARITY]) -> i64,
-) {
-    for (lane, to) in to.iter_mut().enumerate() {
-        *to = W::wrap(compute(std::array::from_fn(|operand| operands[operand][lane].into())));
+struct Group<'a, const LANES: usize, W> {
+    group: &'a [WordInstruction],
+    registers: &'a mut [[W; LANES]],
+}
+
+impl<const LANES: usize, W: Width> Group<'_, LANES, W> {
+    #[inline(always)]
+    fn map<const ARITY: usize>(self, compute: impl Fn(WordInstruction, [i64; ARITY]) -> i64) -> bool {
+        self.checked(|word, operands| (compute(word, operands), 0))
+    }
+
+    /// `compute` gives the result, and a word that is negative if it overflowed. A tape that can overflow has 64 bits.
+    #[inline(always)]
+    fn checked<const ARITY: usize>(self, compute: impl Fn(WordInstruction, [i64; ARITY]) -> (i64, i64)) -> bool {
+        let mut overflows = 0;
+        for &word in self.group {
+            let Some((to, lower)) = self.registers[..=word.to as usize].split_last_mut() else { return false };
+            let operands = std::array::from_fn(|operand| &lower[word.operands[operand] as usize]);
+            overflows |= over_lanes(to, operands, |operands| compute(word, operands));
+        }
+        overflows >= 0
+    }
+
+    #[inline(always)]
+    fn gather(self, columns: &[i64]) -> bool {
+        for &WordInstruction { to, operands: [row, start, last], .. } in self.group {
+            let Some((to, lower)) = self.registers[..=to as usize].split_last_mut() else { return false };
+            let column = &columns[start as usize..][..=last as usize];
+            over_lanes(to, [&lower[row as usize]], |[row]| (column[(row as usize).min(last as usize)], 0));
+        }
+        true
     }
 }
 
-/// `compute` gives the result, and a word that is negative if it overflowed. A tape with such an instruction has 64 bits.
 #[inline(always)]
-fn checked<const LANES: usize, W: Width>(
+fn over_lanes<const LANES: usize, const ARITY: usize, W: Width>(
     to: &mut [W; LANES],
-    [a, b]: [&[W; LANES]; 2],
-    compute: impl Fn(i64, i64) -> (i64, i64),
-) -> bool {
+    operands: [&[W; LANES]; ARITY],
+    compute: impl Fn([i64; ARITY]) -> (i64, i64),
+) -> i64 {
     let mut overflows = 0;
     for (lane, to) in to.iter_mut().enumerate() {
-        let (result, overflow) = compute(a[lane].into(), b[lane].into());
+        let (result, overflow) = compute(std::array::from_fn(|operand| operands[operand][lane].into()));
         (*to, overflows) = (W::wrap(result), overflows | overflow);
     }
-    overflows >= 0
+    overflows
 }

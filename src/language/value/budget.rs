@@ -30,6 +30,7 @@ impl Budget {
     }
 
     /// Charges for building a collection of `count` values.
+    #[inline]
     pub(crate) fn collect(&mut self, count: usize) -> Result<(), Fault> {
         self.allocate((count as u64).saturating_add(3).saturating_mul(Self::VALUE_BYTES))?;
         self.work(count as u64)

@@ -26,8 +26,8 @@ pub(crate) enum Fault {
     /// Any other argument that a function of the library cannot take.
     BadArgument(&'static Complaint),
     OutOfDomain,
-    /// `fail`, or a `require` that does not hold.
-    Failed(Arc<str>),
+    /// `fail`, or a `require` that does not hold. A thin pointer keeps a `Result` of a value as small as the value.
+    Failed(Arc<String>),
     /// Odds of nothing: every outcome was turned away, or had no weight.
     NoOutcome,
     /// Odds outgrew [`crate::language::limits::ODDS_OUTCOMES`].

@@ -71,6 +71,7 @@ enum Values {
     Many(Vec<Value>),
 }
 
+#[inline(always)]
 fn grown(size: u32, value: &Value) -> u32 {
     size.saturating_add(u32::try_from(value.size()).unwrap_or(u32::MAX))
 }
@@ -92,6 +93,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub(crate) fn tagged_one(tag: u32, only: Value) -> Self {
         Self::Items(Arc::new(Items { tag, size: grown(0, &only), values: Values::One(only) }))
     }
@@ -162,6 +164,16 @@ impl Value {
         }
     }
 
+    /// Assigns, and spares the call that drops the old value where that holds no memory.
+    #[inline(always)]
+    pub(crate) fn replace_with(&mut self, value: Self) {
+        if matches!(self, Self::None | Self::Bool(_) | Self::Int(_) | Self::Case(_)) {
+            std::mem::forget(std::mem::replace(self, value));
+        } else {
+            *self = value;
+        }
+    }
+
     /// Appends to a list, in place if nothing shares it.
     pub(crate) fn push(&mut self, value: Value) {
         if let Self::Items(items) = self {
@@ -181,17 +193,16 @@ impl Value {
     }
 
     /// Roughly the machine words that it takes to visit the whole value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn size(&self) -> u64 {
-        let inner = match self {
-            Self::Num(num) => num.extra_words(),
-            Self::Text(text) => text.len() as u64 / 8,
-            Self::Dice(dice) => 2 * dice.terms().len() as u64,
-            Self::Odds(odds) => odds.size(),
-            Self::Items(items) => items.size.into(),
-            Self::None | Self::Bool(_) | Self::Int(_) | Self::Real(_) | Self::Case(_) => 0,
-        };
-        inner.saturating_add(1)
+        match self {
+            Self::Num(num) => 1 + num.extra_words(),
+            Self::Text(text) => 1 + text.len() as u64 / 8,
+            Self::Dice(dice) => 1 + 2 * dice.terms().len() as u64,
+            Self::Odds(odds) => odds.size().saturating_add(1),
+            Self::Items(items) => 1 + u64::from(items.size),
+            Self::None | Self::Bool(_) | Self::Int(_) | Self::Real(_) | Self::Case(_) => 1,
+        }
     }
 }
 

@@ -184,14 +184,20 @@ fn bits(big: &RBig) -> usize {
 }
 
 impl Ord for Num {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (&Self::Small(a, b), &Self::Small(c, d)) => {
                 (i128::from(a) * i128::from(d)).cmp(&(i128::from(c) * i128::from(b)))
             }
-            _ => self.to_big().cmp(&other.to_big()),
+            _ => compare_big(self, other),
         }
     }
+}
+
+#[cold]
+fn compare_big(a: &Num, b: &Num) -> Ordering {
+    a.to_big().cmp(&b.to_big())
 }
 
 impl PartialOrd for Num {

@@ -1,12 +1,14 @@
 //! Lowers a choice: to nothing if its conditions are known, to a look-up or a select if its arms are cheap, else to branches.
 
+use std::mem::discriminant;
+
 use super::Lowerer;
 use super::code::is_speculable;
 use super::fold::Table;
 use super::operand::Operand;
 use crate::language::check::{Arm, Choice, ExprId};
 use crate::language::tape::Unboxed;
-use crate::language::tape::instruction::Instruction;
+use crate::language::tape::instruction::{Instruction, Place};
 use crate::language::value::{Type, Value};
 
 /// Code that has been set aside, and the value that it gives.
@@ -57,7 +59,14 @@ impl Lowerer<'_> {
     }
 
     fn piece(&mut self, expr: ExprId) -> Piece {
-        self.conditionally_aside(|lowerer| lowerer.lower(expr))
+        let piece = self.conditionally_aside(|lowerer| lowerer.lower(expr));
+        if let Some((result, emitted)) = self.latest_branch
+            && emitted == self.emitted
+            && !piece.0.is_empty()
+        {
+            self.unread_results.insert(result);
+        }
+        piece
     }
 
     fn join(&mut self, mut lowered: Lowered, ty: &Type) -> Operand {
@@ -117,18 +126,51 @@ impl Lowerer<'_> {
 
     fn branch(&mut self, Lowered { arms, otherwise }: Lowered, ty: &Type) -> Operand {
         let (result, depth) = (self.register(ty), arms.len());
-        let give = |lowerer: &mut Self, (code, value): Piece| {
-            lowerer.code.extend(code);
-            lowerer.conditionally(|lowerer| lowerer.assign(result, &value));
-        };
         for ((code, condition), value) in arms {
             self.code.extend(code);
             self.emit_if(&condition, true);
-            give(self, value);
+            self.give(value, result);
             self.emit(Instruction::Else { jump: 0 });
         }
-        give(self, otherwise);
+        self.give(otherwise, result);
         (0..depth).for_each(|_| self.emit(Instruction::End));
+        self.latest_branch = Some((result, self.emitted));
         Self::held(result)
+    }
+
+    /// Writes an arm. If it ends in a branch that gives its value, that branch writes straight to `result`.
+    fn give(&mut self, (mut code, value): Piece, result: Place) {
+        let own = match value {
+            Operand::Word(word, unboxed) => Some(Place::Word(word.register, unboxed)),
+            Operand::Boxed(place) => Some(place),
+            _ => None,
+        };
+        let movable = own.filter(|own| discriminant(own) == discriminant(&result));
+        match movable.filter(|own| self.unread_results.remove(own)) {
+            Some(own) => {
+                code.iter_mut().for_each(|instruction| self.redirect(instruction, own, result));
+                self.code.extend(code);
+            }
+            None => {
+                self.code.extend(code);
+                self.conditionally(|lowerer| lowerer.assign(result, &value));
+            }
+        }
+    }
+
+    /// These are the instructions that [`assign`](Self::assign) writes.
+    fn redirect(&mut self, instruction: &mut Instruction, old: Place, new: Place) {
+        match (instruction, old, new) {
+            (Instruction::Move { to, .. }, Place::Word(old, _), Place::Word(new, _))
+            | (Instruction::Copy { to, .. } | Instruction::SetTag { to, .. }, Place::Boxed(old), Place::Boxed(new))
+                if *to == old =>
+            {
+                *to = new;
+            }
+            (&mut Instruction::Build(id), ..) if self.tape.applications[id as usize].result == old => {
+                self.tape.applications[id as usize].result = new;
+            }
+            _ => {}
+        }
     }
 }

@@ -88,9 +88,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn emit_application(&mut self, op: Op, operands: &[Operand], result: Place) {
-        let operands = operands.iter().map(|operand| self.place(operand)).collect();
+        let builds = matches!(op, Op::Build(_));
+        let place = if builds { Self::place } else { Self::boxed_place };
+        let operands = operands.iter().map(|operand| place(self, operand)).collect();
         let id = self.tape.applications.len() as u32;
-        self.emit(if matches!(op, Op::Build(_)) { Instruction::Build(id) } else { Instruction::Apply(id) });
+        self.emit(if builds { Instruction::Build(id) } else { Instruction::Apply(id) });
         self.tape.applications.push(Application { op, operands, result });
     }
 

@@ -1,4 +1,4 @@
-//! Lays the routines end to end, drops the words that nothing reads, and points each jump at its partner.
+//! Lays the routines end to end, drops the words that nothing reads, groups the rest, and points each jump at its partner.
 
 use super::Lowerer;
 use crate::language::tape::instruction::{Instruction, Place, Tape, WordInstruction};
@@ -11,9 +11,16 @@ impl Lowerer<'_> {
             Instruction::Word(WordInstruction { to, .. }) | Instruction::Probe { to, .. } => live[to as usize],
             _ => true,
         };
-        for body in self.bodies {
+        let mut depths = vec![0; self.tape.words.len()];
+        for mut body in self.bodies {
             self.tape.entries.push(self.tape.code.len() as u32);
-            self.tape.code.extend(body.into_iter().filter(is_needed));
+            body.retain(is_needed);
+            for stretch in body.chunk_by(|a, b| matches!((a, b), (Instruction::Word(_), Instruction::Word(_)))) {
+                match stretch {
+                    [only] => self.tape.code.push(*only),
+                    words => append_grouped(&mut self.tape, words, &mut depths),
+                }
+            }
             self.tape.code.push(Instruction::Return);
         }
         resolve_jumps(&mut self.tape.code);
@@ -51,6 +58,32 @@ impl Lowerer<'_> {
             }
         }
         live
+    }
+}
+
+/// Reorders word instructions so that like ones come together, each still after those that it reads.
+///
+/// `depths` has for each register the length of the chain in this stretch that leads to it, and is left as zeros.
+fn append_grouped(tape: &mut Tape, stretch: &[Instruction], depths: &mut [u32]) {
+    let mut words = Vec::with_capacity(stretch.len());
+    for instruction in stretch {
+        let Instruction::Word(word) = *instruction else { continue };
+        let depth = 1 + word.reads().iter().map(|&register| depths[register as usize]).max().unwrap_or(0);
+        depths[word.to as usize] = depth;
+        words.push((depth, word));
+    }
+    words.sort_by_key(|&(depth, word)| (depth, word.op));
+    for group in words.chunk_by(|(_, a), (_, b)| a.op == b.op) {
+        let (first, start) = (group[0].1, tape.grouped.len() as u32);
+        if group.len() == 1 {
+            tape.code.push(Instruction::Word(first));
+        } else {
+            tape.grouped.extend(group.iter().map(|&(_, word)| word));
+            tape.code.push(Instruction::Words { op: first.op, start, end: tape.grouped.len() as u32 });
+        }
+    }
+    for (_, word) in words {
+        depths[word.to as usize] = 0;
     }
 }
 

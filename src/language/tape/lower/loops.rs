@@ -195,15 +195,7 @@ impl Lowerer<'_> {
         }
         self.hold(gathered);
         self.loops_over_constants += usize::from(list.constant().is_some());
-        // A set held as a word is boxed once, not at every turn.
-        let list = match self.place(list) {
-            word @ Place::Word(..) => {
-                let boxed = self.new_box();
-                self.assign(boxed, &Self::held(word));
-                boxed
-            }
-            place => place,
-        };
+        let list = self.boxed_place(list);
         let item = self.register(&self.program[local].ty);
         self.locals[local.0 as usize] = Some(Self::held(item).into());
         let id = self.tape.loops.len();

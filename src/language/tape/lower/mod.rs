@@ -17,7 +17,7 @@ mod results;
 mod routines;
 mod words;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::instruction::{Instruction, Place, Shape, Tape, WordInstruction};
@@ -110,6 +110,10 @@ struct Lowerer<'a> {
     definitions: Vec<Option<WordInstruction>>,
     /// The registers that say whether a place holds `none`.
     none_tests: HashMap<u32, Place>,
+    /// The result of the latest branch, and how much had been emitted when it ended.
+    latest_branch: Option<(Place, usize)>,
+    /// The results of branches that end an arm, and so have not been read.
+    unread_results: HashSet<Place>,
     numbers: HashMap<i64, u32>,
     columns: HashMap<Vec<i64>, u32>,
     /// Whether the code being written runs on every evaluation.
@@ -146,6 +150,8 @@ impl<'a> Lowerer<'a> {
             known: Known::default(),
             definitions: vec![None; layout.words],
             none_tests: HashMap::new(),
+            latest_branch: None,
+            unread_results: HashSet::new(),
             numbers: HashMap::new(),
             columns: HashMap::new(),
             certain: true,

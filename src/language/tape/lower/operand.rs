@@ -135,6 +135,17 @@ impl Lowerer<'_> {
         result
     }
 
+    /// The same, but never a word.
+    pub(super) fn boxed_place(&mut self, operand: &Operand) -> Place {
+        let from = self.place(operand);
+        if !matches!(from, Place::Word(..)) {
+            return from;
+        }
+        let to = self.new_boxed_register();
+        self.emit(Instruction::Copy { to, from });
+        Place::Boxed(to)
+    }
+
     /// The operand in a word register.
     pub(super) fn word(&mut self, operand: &Operand, unboxed: Unboxed) -> Word {
         match operand {
@@ -177,6 +188,9 @@ impl Lowerer<'_> {
                 self.emit(Instruction::Move { to, from });
             }
             (_, Operand::Parts(parts)) => self.emit_application(Op::Build(parts.tag), &parts.items, to),
+            (Place::Boxed(to), Operand::Constant(value @ (Value::None | Value::Case(_)))) => {
+                self.emit(Instruction::SetTag { to, tag: value.tag() });
+            }
             (Place::Boxed(to), _) => {
                 let from = self.place(operand);
                 self.emit(Instruction::Copy { to, from });

@@ -17,14 +17,6 @@ pub(super) fn apply(op: CollectionOp, args: &[&Value], budget: &mut Budget) -> R
             budget.collect(count.try_into().unwrap_or(usize::MAX))?;
             Value::list((*low..=*high).map(Value::Int).collect())
         }
-        (Concat, [a, b]) => {
-            budget.collect(a.items().len() + b.items().len())?;
-            match (a.items(), b.items()) {
-                (_, []) => Value::clone(a),
-                ([], _) => Value::clone(b),
-                (a, b) => Value::list([a, b].concat()),
-            }
-        }
         (ToSet | ToMap | Keys | Values | Sort | Reverse, [collection]) => {
             budget.collect(collection.items().len())?;
             rearrange(op, collection)?
@@ -69,19 +61,23 @@ pub(super) fn apply(op: CollectionOp, args: &[&Value], budget: &mut Budget) -> R
     })
 }
 
+#[inline(always)]
+pub(super) fn concat(a: &Value, b: &Value, budget: &mut Budget) -> Result<Value, Fault> {
+    budget.collect(a.items().len() + b.items().len())?;
+    Ok(match (a.items(), b.items()) {
+        (_, []) => a.clone(),
+        ([], _) => b.clone(),
+        (a, b) => Value::list([a, b].concat()),
+    })
+}
+
 /// The steps spent comparing and visiting. Building is charged apart.
+#[inline(always)]
 fn cost(op: CollectionOp, args: &[&Value]) -> u64 {
-    let probes = |collection: &Value| u64::from(collection.items().len().max(1).ilog2()) + 1;
     match (op, args) {
         (ToSet | Sort, [list]) => list.size().saturating_mul(probes(list)),
-        (ToMap, [list]) => list
-            .entries()
-            .iter()
-            .fold(0u64, |size, [key, _]| size.saturating_add(key.size()))
-            .saturating_mul(probes(list)),
-        (Update, [original, changes]) => {
-            cost(ToMap, &[original]).saturating_add(cost(ToMap, &[changes])).saturating_mul(2)
-        }
+        (ToMap, [list]) => sorting_keys(list),
+        (Update, [original, changes]) => sorting_keys(original).saturating_add(sorting_keys(changes)).saturating_mul(2),
         (Entry | GetEntry, [collection, key]) | (InSet | InMap, [key, collection]) => {
             key.size().saturating_mul(probes(collection))
         }
@@ -89,6 +85,15 @@ fn cost(op: CollectionOp, args: &[&Value]) -> u64 {
         (Sum | Product | Least | Greatest | Any | All, [list, ..]) => list.size(),
         _ => 0,
     }
+}
+
+/// The comparisons of one binary search.
+fn probes(collection: &Value) -> u64 {
+    u64::from(collection.items().len().max(1).ilog2()) + 1
+}
+
+fn sorting_keys(map: &Value) -> u64 {
+    map.entries().iter().fold(0u64, |size, [key, _]| size.saturating_add(key.size())).saturating_mul(probes(map))
 }
 
 fn rearrange(op: CollectionOp, collection: &Value) -> Result<Value, Fault> {

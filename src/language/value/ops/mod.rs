@@ -10,6 +10,8 @@ mod numbers;
 mod odds;
 mod text;
 
+use std::sync::Arc;
+
 use super::{Budget, Dice, Domain, Fault, Odds, Type, Types, Value};
 pub(super) use numbers::apply as arithmetic;
 pub(crate) use odds::OddsOp;
@@ -141,12 +143,21 @@ pub(crate) enum TextOp {
     Percent,
 }
 
+#[inline]
 pub(crate) fn apply(op: &Op, args: &[&Value], types: &Types, budget: &mut Budget) -> Result<Value, Fault> {
+    match (op, args) {
+        // The commonest of all, and mostly of empty lists.
+        (Op::Collection(CollectionOp::Concat), [a, b]) => collections::concat(a, b, budget),
+        (Op::Number(op), _) => numbers::apply(*op, args, budget),
+        (Op::Collection(op), _) => collections::apply(*op, args, budget),
+        (Op::Odds(op), _) => odds::apply(op, args, budget),
+        (Op::Wording(op), _) => text::apply(*op, args, budget),
+        _ => apply_other(op, args, types, budget),
+    }
+}
+
+fn apply_other(op: &Op, args: &[&Value], types: &Types, budget: &mut Budget) -> Result<Value, Fault> {
     Ok(match (op, args) {
-        (Op::Number(op), _) => numbers::apply(*op, args, budget)?,
-        (Op::Collection(op), _) => collections::apply(*op, args, budget)?,
-        (Op::Odds(op), _) => odds::apply(op, args, budget)?,
-        (Op::Wording(op), _) => text::apply(*op, args, budget)?,
         (Op::Compare(comparison), [a, b]) => {
             budget.work(a.size().min(b.size()))?;
             Value::Bool(comparison.holds(a.cmp(b)))
@@ -192,7 +203,7 @@ pub(crate) fn apply(op: &Op, args: &[&Value], types: &Types, budget: &mut Budget
             budget.allocate(types.printed_bytes(value.size()))?;
             Value::clone(value)
         }
-        (Op::Fail, [Value::Text(message)]) => return Err(Fault::Failed(message.clone())),
+        (Op::Fail, [Value::Text(message)]) => return Err(Fault::Failed(Arc::new(message.to_string()))),
         _ => return Err(Fault::IllTyped),
     })
 }
@@ -254,5 +265,5 @@ fn texts<'a>(values: impl Iterator<Item = &'a Value>) -> Result<Vec<&'a str>, Fa
 fn text(pieces: &[&str], separator: &str, budget: &mut Budget) -> Result<Value, Fault> {
     budget.allocate(pieces.iter().map(|piece| (piece.len() + separator.len()) as u64).sum::<u64>() + 16)?;
     budget.work(pieces.len() as u64)?;
-    Ok(Value::Text(pieces.join(separator).into()))
+    Ok(Value::Text(if let [only] = *pieces { only.into() } else { pieces.join(separator).into() }))
 }

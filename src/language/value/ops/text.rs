@@ -34,9 +34,21 @@ fn split(whole: &str, separator: &str, budget: &mut Budget) -> Result<Value, Fau
     if separator.is_empty() {
         return Err(Fault::BadArgument(&EMPTY_SEPARATOR));
     }
-    budget.collect(whole.split(separator).count())?;
-    let pieces = whole.split(separator).map(|piece| text(&[piece], "", budget));
-    Ok(Value::list(pieces.collect::<Result<_, _>>()?))
+    // A search for one character needs no setting up.
+    match separator.parse::<char>() {
+        Ok(character) => list_of_texts(whole.split(character), budget),
+        Err(_) => list_of_texts(whole.split(separator), budget),
+    }
+}
+
+fn list_of_texts<'a>(pieces: impl Iterator<Item = &'a str> + Clone, budget: &mut Budget) -> Result<Value, Fault> {
+    let count = pieces.clone().count();
+    budget.collect(count)?;
+    let mut texts = Vec::with_capacity(count);
+    for piece in pieces {
+        texts.push(text(&[piece], "", budget)?);
+    }
+    Ok(Value::list(texts))
 }
 
 fn closest(written: &str, texts: &[Value], budget: &mut Budget) -> Result<Value, Fault> {
