@@ -30,7 +30,7 @@ fn growth(folder: &Path) {
 /// The blocks are the first release's own, so that both read them whole. A digit before each HP makes it wrong.
 fn findings(folder: &Path) {
     const BLOCKS: usize = 10_000;
-    let first = first_release::command();
+    let first = first_release::program("rulec");
     let book = book(&first, "markdown", folder).replace("**HP** ", "**HP** 1");
     let blocks = book.split("\n## ").skip(1).cycle().take(BLOCKS);
     fs::write(folder.join("wrong.md"), blocks.flat_map(|block| ["\n## ", block]).collect::<String>()).unwrap();

@@ -50,16 +50,16 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install --yes musl-tools
-      - run: cargo build --locked --release --target "$TARGET"
+      - run: cargo build --locked --profile dist --target "$TARGET"
       - name: Pack it with its licences
         run: |
           mkdir packed assets
           cp LICENSE-MIT LICENSE-APACHE NOTICE.md packed
           if [ "$RUNNER_OS" = Windows ]; then
-            cp "target/$TARGET/release/rulec.exe" packed
+            cp "target/$TARGET/dist/rulec.exe" packed
             (cd packed && 7z a "../assets/rulec-$TARGET.zip" .)
           else
-            cp "target/$TARGET/release/rulec" packed
+            cp "target/$TARGET/dist/rulec" packed
             tar -czf "assets/rulec-$TARGET.tar.gz" -C packed rulec LICENSE-MIT LICENSE-APACHE NOTICE.md
           fi
       - uses: actions/upload-artifact@v4

@@ -19,10 +19,15 @@ pub(crate) fn folder() -> PathBuf {
     folder
 }
 
-/// Its `rulec`. The first call takes minutes.
-pub(crate) fn command() -> PathBuf {
-    let folder = folder();
+/// Its `rulec`, or `creatures.rs` built on its library. The first call takes minutes.
+pub(crate) fn program(name: &str) -> PathBuf {
+    let (folder, creatures) = (folder(), include_str!("creatures.rs"));
+    let copy = folder.join("src/bin/creatures.rs");
+    if std::fs::read_to_string(&copy).ok().as_deref() != Some(creatures) {
+        std::fs::create_dir_all(folder.join("src/bin")).unwrap();
+        std::fs::write(copy, creatures).unwrap();
+    }
     let build = ["build", "--quiet", "--release", "--locked", "--target-dir", "target"];
     assert!(Command::new(env!("CARGO")).args(build).current_dir(&folder).status().unwrap().success());
-    folder.join("target/release/rulec")
+    folder.join("target/release").join(name)
 }
