@@ -7,6 +7,8 @@ mod command_line;
 #[cfg(feature = "cli")]
 mod first_release;
 mod library;
+#[cfg(feature = "cli")]
+mod second_release;
 
 use std::path::{Path, PathBuf};
 

@@ -69,6 +69,7 @@ impl Renaming {
         }
     }
 
+    #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
     pub(crate) fn places(&self) -> impl Iterator<Item = &Span> {
         self.places.values().flat_map(BTreeMap::values)
     }
@@ -115,6 +116,7 @@ impl Renaming {
     }
 
     /// What the user should know once the edits are made.
+    #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
     pub(crate) fn notes(&self, show: impl Fn(&Span) -> String) -> Vec<String> {
         let (old, mut notes) = (&self.old.name, Vec::new());
         if !self.leftovers.is_empty() {
