@@ -78,12 +78,14 @@ impl Workspace {
             let Some(loaded) = loaded else { return Ok(None) };
             let sheet = loaded.instance.sheet();
             let mut evaluator = match only {
+                [] if files.len() == 1 => sheet.evaluator_for_one_use(),
                 [] => sheet.evaluator_of_all(),
                 names => evaluators.get(sheet.address(), || sheet.evaluator(names))?,
             };
             let results = evaluator.evaluate(&loaded.instance)?;
             let drawn = draw(&Evaluated { loaded: &loaded, results, is_whole: only.is_empty() })?;
-            Ok(Some((drawn, loaded.instance.warnings())))
+            let instance = &loaded.instance;
+            Ok(Some((drawn, if files.len() == 1 { instance.warnings_for_one_use() } else { instance.warnings() })))
         };
         runner.for_each(&files, work, |outcome| {
             let Some((drawn, warnings)) = errors.take_new(outcome).flatten() else { return Ok(()) };

@@ -101,6 +101,9 @@ fn each_new_library_item_keeps_its_signature() {
     workspace.set_source("data/cy.ron", "Sailor(rank: Captain)").unwrap();
     let report = workspace.eval("cy.ron").unwrap();
     assert_eq!((&json!(report)["skill"], report.warnings().len()), (&json!(10), 1));
-    assert_eq!(W::from_sources([("rules/a.rules", "sheet A")]).unwrap().calc("1 + 1", None).unwrap().to_string(), "2\n");
+    assert_eq!(
+        W::from_sources([("rules/a.rules", "sheet A")]).unwrap().calc("1 + 1", None).unwrap().to_string(),
+        "2\n"
+    );
     rulec::Project::open(frozen("second_release")).unwrap().sheet("Sailor").unwrap().run_tests().unwrap();
 }

@@ -2,6 +2,7 @@
 //!
 //! Invariant: users' text can drive neither a terminal nor a spreadsheet.
 
+use std::fmt::Write;
 use std::path::PathBuf;
 
 use super::options::Options;
@@ -94,10 +95,8 @@ impl Writer {
         let layout = match format {
             Format::Text => Layout::Text(Aligned::new(heading)),
             Format::Csv => {
-                output.exact(&csv_line(
-                    heading.columns.iter().map(|column| csv_text(&column.title)).collect(),
-                    heading,
-                ))?;
+                let titles: Vec<String> = heading.columns.iter().map(|column| csv_text(&column.title)).collect();
+                output.exact(&(titles.join(",") + "\n"))?;
                 Layout::Csv
             }
             Format::Json => Layout::Json,
@@ -108,10 +107,7 @@ impl Writer {
     fn write(&mut self, row: &Row) -> Result<()> {
         match &mut self.layout {
             Layout::Text(aligned) => aligned.add(row).map_or(Ok(()), |page| self.output.styled(&page)),
-            Layout::Csv => {
-                let failure = row.failure.as_ref().map(|why| csv_text(&format!("error: {why}")));
-                self.output.exact(&csv_line(row.cells().map(csv_value).chain(failure).collect(), &row.heading))
-            }
+            Layout::Csv => self.output.exact(&csv_row(row)),
             Layout::Json => self.output.exact(&render::json(row)?),
         }
     }
@@ -124,18 +120,34 @@ impl Writer {
     }
 }
 
-fn csv_line(mut cells: Vec<String>, heading: &Heading) -> String {
-    cells.resize(cells.len().max(heading.columns.len()), String::new());
-    cells.join(",") + "\n"
+/// A row that failed has the reason in the first of its missing cells.
+fn csv_row(row: &Row) -> String {
+    let (mut line, mut cells) = (String::with_capacity(128), 0);
+    for cell in row.cells() {
+        append_csv_value(&mut line, cell);
+        line.push(',');
+        cells += 1;
+    }
+    if let Some(why) = &row.failure {
+        line += &csv_text(&format!("error: {why}"));
+        line.push(',');
+        cells += 1;
+    }
+    line += &",".repeat(row.heading.columns.len().saturating_sub(cells));
+    line.pop();
+    line + "\n"
 }
 
-fn csv_value(cell: Typed<'_>) -> String {
+fn append_csv_value(line: &mut String, cell: Typed<'_>) {
     let is_flat_dice = matches!(cell.value, Value::Dice(dice) if dice.terms().is_empty());
     if cell.value.is_none() {
-        String::new()
+        return;
+    }
+    if let Value::Int(int) = cell.value {
+        _ = write!(line, "{int}");
     } else if cell.ty.present().is_number() || is_flat_dice {
-        cell.to_string()
+        _ = write!(line, "{cell}");
     } else {
-        csv_text(&cell.to_string())
+        *line += &csv_text(&cell.to_string());
     }
 }

@@ -90,6 +90,22 @@ impl Instance {
         self.store(&input.path, value, &input.written)
     }
 
+    /// A copy in which each input that `changes` gives is replaced whole. They may hold no members.
+    #[cfg(feature = "statblocks")]
+    pub(crate) fn with_inputs(&self, changes: &impl Serialize) -> Result<Self> {
+        let (program, mut errors) = (self.sheet.program(), Errors::default());
+        let (node, every_input) = (data::ron::host_inputs(changes)?, Vec::from_iter(0..program.inputs.all.len()));
+        let mut reader = data::Reader::new(&program.types, &mut errors);
+        let given = data::read_layers(program, self.sheet.name(), &[&node], &every_input, &mut reader);
+        let mut inputs = Inputs::clone(&self.inputs);
+        for (input, value) in errors.or_some(given)?.into_iter().enumerate() {
+            if let Some(value) = value {
+                inputs.store(&self.sheet.0.layout, input, value, true);
+            }
+        }
+        Ok(Self { inputs: Arc::new(inputs), ..self.clone() })
+    }
+
     /// Sets the input or part at `path` to any serde value. If that fails, nothing changes.
     pub fn set_value(&mut self, path: &str, value: &(impl Serialize + ?Sized)) -> Result<()> {
         let (written, node) = data::ron::host_setting(path, value)?;

@@ -185,6 +185,14 @@ impl Sheet {
         Evaluator::new(self.clone(), plan.clone())
     }
 
+    /// The same for a single use, for which the plain tape is quicker than making an optimised one.
+    #[cfg(feature = "tools")]
+    pub(crate) fn evaluator_for_one_use(&self) -> Evaluator {
+        let wanted: Vec<RuleId> = self.program().results().collect();
+        let optimised = tape::Optimised::giving_up(self.program(), &self.0.layout, &wanted);
+        Evaluator::new(self.clone(), Arc::new(Plan { wanted, optimised }))
+    }
+
     pub(crate) fn program(&self) -> &Program {
         &self.0.program
     }

@@ -93,7 +93,7 @@ impl<'a> Results<'a> {
             let message = format!("the results do not fit `{}`: {error}", std::any::type_name::<T>());
             Diagnostic::new(Code::HostType, message).help("an `Int` fills an integer, a `Num` a float or a string, a case an enum or a string, and `T?` an `Option`")
         };
-        Ok(self.with_named(|named| value::deserialize_fields(named.into_iter())).map_err(unfit)?)
+        Ok(self.with_named(|named| value::deserialize_fields(&named)).map_err(unfit)?)
     }
 
     /// A copy that no longer borrows its evaluator.

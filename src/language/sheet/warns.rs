@@ -16,8 +16,18 @@ impl Instance {
     ///
     /// There are none for data that fails a `require`, which evaluating it reports.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let (mut warnings, mut spent) = (Vec::new(), 0);
-        for instance in [self].into_iter().chain(self.layers.members.all()) {
+        self.with_members_warnings(if self.screen().0 { Vec::new() } else { self.own_warnings() })
+    }
+
+    /// The same for a sheet's only instance, which is not worth the optimised tape that screens many.
+    #[cfg(feature = "tools")]
+    pub(crate) fn warnings_for_one_use(&self) -> Vec<Diagnostic> {
+        self.with_members_warnings(if self.sheet.program().warns.is_empty() { Vec::new() } else { self.own_warnings() })
+    }
+
+    fn with_members_warnings(&self, mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let mut spent = 0;
+        for instance in self.layers.members.all() {
             if spent > MEMBER_STEPS {
                 warnings.push(Diagnostic::warning(
                     Code::Limit,

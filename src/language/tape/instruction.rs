@@ -127,11 +127,13 @@ pub(super) enum Instruction {
     End,
     /// Takes a loop's first item, or jumps to its `Repeat` if no lane has one.
     Loop {
+        list: Place,
         id: u32,
         jump: u32,
     },
     /// Takes the next item and jumps back, unless no lane has one.
     Repeat {
+        list: Place,
         id: u32,
         jump: u32,
     },
@@ -176,7 +178,6 @@ pub(super) struct Charge {
 
 #[derive(Debug)]
 pub(super) struct Loop {
-    pub(super) list: Place,
     pub(super) item: Place,
     pub(super) each_turn: Charge,
 }

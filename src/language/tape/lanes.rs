@@ -77,22 +77,28 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
 
     #[inline(never)]
     pub(super) fn apply(&mut self, context: &Context<'_>, application: &Application, mask: u64) -> Result<(), Fault> {
-        let (Application { op, operands, result }, types) = (application, &context.program.types);
-        for lane in lanes::<LANES>(mask) {
-            let (words, boxes, budget) = (&self.words, &self.boxes, &mut self.budget);
-            let value = match &**operands {
-                [a] => ops::apply(op, &[boxed(words, boxes, context, a, lane)], types, budget),
-                [a, b] => {
-                    let both = [boxed(words, boxes, context, a, lane), boxed(words, boxes, context, b, lane)];
-                    ops::apply(op, &both, types, budget)
-                }
-                many => {
-                    let all: Vec<&Value> = many.iter().map(|place| boxed(words, boxes, context, place, lane)).collect();
-                    ops::apply(op, &all, types, budget)
-                }
-            };
-            self.write(result, lane, value?);
+        if LANES == 1 {
+            return self.apply_in_lane(context, application, 0);
         }
+        bits(mask).try_for_each(|lane| self.apply_in_lane(context, application, lane))
+    }
+
+    #[inline(always)]
+    fn apply_in_lane(&mut self, context: &Context<'_>, application: &Application, lane: usize) -> Result<(), Fault> {
+        let (Application { op, operands, result }, types) = (application, &context.program.types);
+        let (words, boxes, budget) = (&self.words, &self.boxes, &mut self.budget);
+        let value = match &**operands {
+            [a] => ops::apply(op, &[boxed(words, boxes, context, a, lane)], types, budget),
+            [a, b] => {
+                let both = [boxed(words, boxes, context, a, lane), boxed(words, boxes, context, b, lane)];
+                ops::apply(op, &both, types, budget)
+            }
+            many => {
+                let all: Vec<&Value> = many.iter().map(|place| boxed(words, boxes, context, place, lane)).collect();
+                ops::apply(op, &all, types, budget)
+            }
+        };
+        self.write(result, lane, value?);
         Ok(())
     }
 
@@ -101,9 +107,14 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
         let Application { op: Op::Build(tag), operands, result } = application else { return Err(Fault::IllTyped) };
         for lane in lanes::<LANES>(mask) {
             self.budget.collect(operands.len())?;
-            let value = match &**operands {
-                [only] => Value::tagged_one(*tag, self.value(context, only, lane)),
-                _ => Value::tagged(*tag, operands.iter().map(|place| self.value(context, place, lane)).collect()),
+            let value = if let [only] = &**operands {
+                Value::tagged_one(*tag, self.value(context, only, lane))
+            } else {
+                let mut items = Vec::with_capacity(operands.len());
+                for place in operands {
+                    items.push(self.value(context, place, lane));
+                }
+                Value::tagged(*tag, items)
             };
             self.write(result, lane, value);
         }
@@ -125,21 +136,21 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
     pub(super) fn take_item(
         &mut self,
         context: &Context<'_>,
+        list: &Place,
         id: u32,
         position: usize,
         mask: u64,
     ) -> Result<u64, Fault> {
-        let each = &context.tape.loops[id as usize];
         let mut going_on = 0;
         for lane in lanes::<LANES>(mask) {
-            if let Some(item) = self.boxed(context, &each.list, lane).items().get(position) {
-                self.write(&each.item, lane, item.clone());
+            if let Some(item) = self.boxed(context, list, lane).items().get(position) {
+                self.write(&context.tape.loops[id as usize].item, lane, item.clone());
                 going_on |= 1 << lane;
             }
         }
         if going_on != 0 {
             self.positions[id as usize] = position + 1;
-            self.pay(each.each_turn)?;
+            self.pay(context.tape.loops[id as usize].each_turn)?;
         }
         Ok(going_on)
     }
@@ -160,7 +171,10 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
     #[inline(always)]
     pub(super) fn write(&mut self, place: &Place, lane: usize, value: Value) {
         match *place {
-            Place::Word(register, unboxed) => self.words[register as usize][lane] = W::wrap(unboxed.encode(&value)),
+            Place::Word(register, unboxed) => {
+                self.words[register as usize][lane] = W::wrap(unboxed.encode(&value));
+                value.discard();
+            }
             Place::Boxed(register) => self.boxes[register as usize][lane].replace_with(value),
             Place::Constant(_) | Place::Input(_) | Place::Field(..) | Place::Cell(..) => {}
         }

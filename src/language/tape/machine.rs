@@ -32,8 +32,7 @@ pub(crate) struct Machine<const LANES: usize, W = i64> {
 
 #[derive(Clone, Copy, Debug)]
 struct Frame {
-    /// The place to go back to, as the instructions that are left from there.
-    left: usize,
+    back: usize,
     mask: u64,
 }
 
@@ -55,8 +54,12 @@ pub(super) struct Context<'a> {
 
 impl<const LANES: usize, W: Width> Machine<LANES, W> {
     pub(crate) fn new(tape: &Tape) -> Self {
+        let mut words: Vec<_> = tape.words.iter().map(|&word| [W::wrap(word); LANES]).collect();
+        if LANES == 1 {
+            words.resize(words.len().next_power_of_two(), [W::wrap(0); LANES]);
+        }
         Self {
-            words: tape.words.iter().map(|&word| [W::wrap(word); LANES]).collect(),
+            words,
             boxes: vec![[const { Value::None }; LANES]; tape.boxes],
             forced: vec![0; tape.entries.len()],
             frames: Vec::new(),
@@ -99,14 +102,12 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
         mut recorder: Option<&mut Recorder<'_>>,
     ) -> Result<(), Fault> {
         let tape = context.tape;
-        // A jump lands after the instruction that it names.
-        let after = |jump: u32| tape.code[jump as usize + 1..].iter();
-        let start_of = |routine: u32| tape.code[tape.entries[routine as usize] as usize..].iter();
-        let mut code = start_of(routine);
+        let (code, mut next) = (&tape.code[..], tape.entries[routine as usize] as usize);
         let mut mask = if LANES == 1 { 1 } else { u64::MAX >> (64 - context.rows.len()) };
         self.frames.clear();
         self.splits.clear();
-        while let Some(instruction) = code.next() {
+        while let Some(instruction) = code.get(next) {
+            next += 1;
             match *instruction {
                 Instruction::Word(ref word) => {
                     if !words::run(word.op, std::slice::from_ref(word), &mut self.words, &tape.columns) {
@@ -134,51 +135,51 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
                 Instruction::If { condition, truth, jump } => {
                     let going_in = self.lanes_where(condition, |word| (word != 0) == truth);
                     if !self.enter_branch(&mut mask, going_in) {
-                        code = Self::past_branch(tape, jump);
+                        next = Self::past_branch(jump);
                     }
                 }
                 Instruction::IfNone { ref of, truth, jump } => {
                     let absent = self.lanes_with_none(&context, of, mask);
                     if !self.enter_branch(&mut mask, if truth { absent } else { !absent }) {
-                        code = Self::past_branch(tape, jump);
+                        next = Self::past_branch(jump);
                     }
                 }
-                Instruction::Else { jump } if LANES == 1 => code = after(jump),
+                Instruction::Else { jump } if LANES == 1 => next = jump as usize + 1,
                 Instruction::Else { jump } => {
                     mask = self.splits.last().map_or(0, |split| split.others);
                     if mask == 0 {
-                        code = Self::past_branch(tape, jump);
+                        next = Self::past_branch(jump);
                     }
                 }
                 Instruction::End => self.rejoin(&mut mask),
-                Instruction::Loop { id, jump } => {
-                    let going_in = self.take_item(&context, id, 0, mask)?;
+                Instruction::Loop { ref list, id, jump } => {
+                    let going_in = self.take_item(&context, list, id, 0, mask)?;
                     if !self.enter_branch(&mut mask, going_in) {
                         self.rejoin(&mut mask);
-                        code = after(jump);
+                        next = jump as usize + 1;
                     }
                 }
-                Instruction::Repeat { id, jump } => {
-                    match self.take_item(&context, id, self.positions[id as usize], mask)? {
+                Instruction::Repeat { ref list, id, jump } => {
+                    match self.take_item(&context, list, id, self.positions[id as usize], mask)? {
                         0 => self.rejoin(&mut mask),
-                        going_on => (code, mask) = (after(jump), going_on),
+                        going_on => (next, mask) = (jump as usize + 1, going_on),
                     }
                 }
                 Instruction::Call(routine) => {
-                    self.frames.push(Frame { left: code.len(), mask });
-                    code = start_of(routine);
+                    self.frames.push(Frame { back: next, mask });
+                    next = tape.entries[routine as usize] as usize;
                 }
                 Instruction::Force(routine) => {
                     let fresh = mask & !self.forced[routine as usize];
                     if fresh != 0 {
                         self.forced[routine as usize] |= fresh;
-                        self.frames.push(Frame { left: code.len(), mask });
-                        (code, mask) = (start_of(routine), fresh);
+                        self.frames.push(Frame { back: next, mask });
+                        (next, mask) = (tape.entries[routine as usize] as usize, fresh);
                     }
                 }
                 Instruction::Reset(routine) => self.forced[routine as usize] &= !mask,
                 Instruction::Return => match self.frames.pop() {
-                    Some(frame) => (code, mask) = (tape.code[tape.code.len() - frame.left..].iter(), frame.mask),
+                    Some(frame) => (next, mask) = (frame.back, frame.mask),
                     None => return Ok(()),
                 },
                 Instruction::Charge(charge) => self.pay(charge)?,
@@ -210,10 +211,10 @@ impl<const LANES: usize, W: Width> Machine<LANES, W> {
         *mask != 0
     }
 
-    /// The code from the `Else` or the `End` at `jump`. Those only change the mask, so a single lane goes past them.
+    /// An `Else` or an `End` only changes the mask, so a single lane that jumps there goes past it.
     #[inline(always)]
-    fn past_branch(tape: &Tape, jump: u32) -> std::slice::Iter<'_, Instruction> {
-        tape.code[jump as usize + usize::from(LANES == 1)..].iter()
+    fn past_branch(jump: u32) -> usize {
+        jump as usize + usize::from(LANES == 1)
     }
 
     #[inline(always)]

@@ -107,6 +107,18 @@ impl<const LANES: usize, W: Width> Group<'_, LANES, W> {
     #[inline(always)]
     fn checked<const ARITY: usize>(self, compute: impl Fn(WordInstruction, [i64; ARITY]) -> (i64, i64)) -> bool {
         let mut overflows = 0;
+        if LANES == 1 {
+            // The count of registers is a power of two, so this mask changes nothing, and spares each bounds check.
+            let Some(last) = self.registers.len().checked_sub(1) else { return false };
+            let registers = &mut self.registers[..=last];
+            for &word in self.group {
+                let operands =
+                    std::array::from_fn(|operand| registers[word.operands[operand] as usize & last][0].into());
+                let (result, overflow) = compute(word, operands);
+                (registers[word.to as usize & last][0], overflows) = (W::wrap(result), overflows | overflow);
+            }
+            return overflows >= 0;
+        }
         for &word in self.group {
             let Some((to, lower)) = self.registers[..=word.to as usize].split_last_mut() else { return false };
             let operands = std::array::from_fn(|operand| &lower[word.operands[operand] as usize]);

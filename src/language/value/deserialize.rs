@@ -13,9 +13,11 @@ type Mismatch = de::value::Error;
 
 /// Reads named values as the fields of a struct.
 pub(crate) fn deserialize_fields<'a, T: Deserialize<'a>>(
-    fields: impl Iterator<Item = (&'a str, Typed<'a>)>,
+    fields: &[(&'a str, Typed<'a>)],
 ) -> Result<T, serde_path_to_error::Error<Mismatch>> {
-    serde_path_to_error::deserialize(MapDeserializer::new(fields))
+    let map = || MapDeserializer::new(fields.iter().copied());
+    // Keeping track of the path doubles the cost, so it is done only to word an error.
+    T::deserialize(map()).or_else(|_| serde_path_to_error::deserialize(map()))
 }
 
 impl<'de> IntoDeserializer<'de, Mismatch> for Typed<'de> {

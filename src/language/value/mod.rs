@@ -164,14 +164,26 @@ impl Value {
         }
     }
 
-    /// Assigns, and spares the call that drops the old value where that holds no memory.
+    /// Dropping is a call, which these two spare for a value that holds no memory.
     #[inline(always)]
     pub(crate) fn replace_with(&mut self, value: Self) {
-        if matches!(self, Self::None | Self::Bool(_) | Self::Int(_) | Self::Case(_)) {
+        if self.holds_no_memory() {
             std::mem::forget(std::mem::replace(self, value));
         } else {
             *self = value;
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn discard(self) {
+        if self.holds_no_memory() {
+            std::mem::forget(self);
+        }
+    }
+
+    #[inline(always)]
+    fn holds_no_memory(&self) -> bool {
+        matches!(self, Self::None | Self::Bool(_) | Self::Int(_) | Self::Case(_))
     }
 
     /// Appends to a list, in place if nothing shares it.
@@ -207,12 +219,22 @@ impl Value {
 }
 
 impl Ord for Value {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
+        // The usual keys, without a call.
         match (self, other) {
             (Self::Case(a), Self::Case(b)) => a.cmp(b),
+            (Self::Num(a), Self::Num(b)) => a.cmp(b),
+            _ => self.compare(other),
+        }
+    }
+}
+
+impl Value {
+    fn compare(&self, other: &Self) -> Ordering {
+        match (self, other) {
             (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
             (Self::Int(a), Self::Int(b)) => a.cmp(b),
-            (Self::Num(a), Self::Num(b)) => a.cmp(b),
             (Self::Real(a), Self::Real(b)) => a.total_cmp(b),
             (Self::Text(a), Self::Text(b)) => a.cmp(b),
             (Self::Dice(a), Self::Dice(b)) => a.canonical().cmp(&b.canonical()),

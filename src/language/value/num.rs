@@ -30,6 +30,10 @@ impl Num {
         if denominator == 0 {
             return Err(Fault::DivisionByZero);
         }
+        // Averages of dice are halves, and need no search for a common factor.
+        if let (Ok(halves), 2) = (i64::try_from(numerator), denominator) {
+            return Ok(if halves % 2 == 0 { Self::Small(halves / 2, 1) } else { Self::Small(halves, 2) });
+        }
         let common = numerator.unsigned_abs().gcd(denominator.unsigned_abs()) as i128 * denominator.signum();
         let (numerator, denominator) =
             if common == 1 { (numerator, denominator) } else { (numerator / common, denominator / common) };

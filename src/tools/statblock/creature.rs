@@ -16,6 +16,11 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+pub(super) trait Changes: Sized {
+    /// The fields that differ, with the rest left out. `None` if one has been taken away, which leaving it out cannot say.
+    fn changes_from(&self, earlier: &Self) -> Option<Self>;
+}
+
 /// Declares structs whose fields are written only when they differ from their type's default.
 macro_rules! inputs {
     ($($(#[$doc:meta])* struct $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty,)* })*) => {$(
@@ -23,6 +28,19 @@ macro_rules! inputs {
         #[derive(Clone, Debug, Default, PartialEq, Serialize)]
         pub(super) struct $name {
             $($(#[$attribute])* #[serde(skip_serializing_if = "is_default")] pub(super) $field: $type,)*
+        }
+
+        impl Changes for $name {
+            fn changes_from(&self, earlier: &Self) -> Option<Self> {
+                let mut changes = Self::default();
+                $(if self.$field != earlier.$field {
+                    if is_default(&self.$field) {
+                        return None;
+                    }
+                    changes.$field = self.$field.clone();
+                })*
+                Some(changes)
+            }
         }
     )*};
 }

@@ -9,7 +9,7 @@ use super::block::{Block, Span, Unread};
 use super::finding::Finding;
 use super::infer::{self, Fit};
 use super::page::Page;
-use super::rules::Rules;
+use super::rules::{LazyRules, Rules};
 use crate::language::diagnostic::wording::{brief, counted};
 use crate::language::diagnostic::{Code, Diagnostic, Result};
 use crate::language::limits::{NAME_BYTES, grouped};
@@ -20,8 +20,8 @@ const LABELS: usize = 12;
 
 /// The rules for each layout.
 pub(crate) struct Auditor {
-    modern: Rules,
-    classic: Rules,
+    modern: LazyRules,
+    classic: LazyRules,
 }
 
 /// What came of one block.
@@ -37,17 +37,17 @@ pub(crate) struct Report<'a> {
 impl Auditor {
     /// `sheet` is given the name of the usual sheet for a layout, and gives the one to use.
     pub(crate) fn new(sheet: impl Fn(&str) -> Result<Sheet>) -> Result<Self> {
-        Ok(Auditor { modern: Rules::new(sheet("Creature")?)?, classic: Rules::new(sheet("Creature51")?)? })
+        Ok(Auditor { modern: LazyRules::new(sheet("Creature")?)?, classic: LazyRules::new(sheet("Creature51")?)? })
     }
 
     /// Hands `visit` the report on each block of a file, in order, until it fails.
     pub(crate) fn audit(&self, page: &Page, mut visit: impl FnMut(&Report<'_>) -> Result<()>) -> Result<()> {
         let armor_is_unstated = !page.names_armor;
-        page.blocks.iter().try_for_each(|block| visit(&self.report(page, &Block { armor_is_unstated, ..block })))
+        page.blocks.iter().try_for_each(|block| visit(&self.report(page, &Block { armor_is_unstated, ..block })?))
     }
 
-    fn report<'a>(&'a self, page: &'a Page, block: &'a Block) -> Report<'a> {
-        let rules = if block.modern { &self.modern } else { &self.classic };
+    fn report<'a>(&'a self, page: &'a Page, block: &'a Block) -> Result<Report<'a>> {
+        let rules = if block.modern { self.modern.get()? } else { self.classic.get()? };
         let mut unread = block.unread.clone();
         let fit = match (!block.abilities.is_empty()).then(|| infer::fit(rules, block)) {
             Some(Ok(fit)) => Some(fit),
@@ -66,7 +66,7 @@ impl Auditor {
             }
         };
         unread.extend(fit.iter().flat_map(|fit| fit.unread.iter().cloned()));
-        Report { page, block, rules, fit, unread }
+        Ok(Report { page, block, rules, fit, unread })
     }
 }
 

@@ -2,14 +2,14 @@
 //!
 //! This is audit's only door to the engine, and so the only source of any derived number.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 
 use super::block::ABILITIES;
-use super::creature::{Case, Creature, Derived};
+use super::creature::{Case, Changes, Creature, Derived};
 use super::spelling::bare_name;
 use crate::language::diagnostic::{Code, Diagnostic, Result};
-use crate::language::sheet::{Evaluator, Expression, Sheet};
+use crate::language::sheet::{Evaluator, Expression, Instance, Sheet};
 use crate::language::source::Source;
 
 /// Outputs that are asked for together. An evaluator does the work of its own outputs alone.
@@ -76,23 +76,41 @@ pub(super) struct Tables {
 pub(super) struct Rules {
     sheet: Sheet,
     evaluators: RefCell<BTreeMap<Topic, Evaluator>>,
+    /// The last creature that candidates were laid over, as it was read.
+    core: RefCell<Option<(Creature, Instance)>>,
     pub(super) tables: Tables,
     /// Whether the sheet has chosen figures and notes. A project may hold its own copy of older rules.
     pub(super) takes_choices: bool,
 }
 
-impl Rules {
+/// A sheet whose [`Rules`] are made when a block first needs them. Most books need only one layout's.
+pub(super) struct LazyRules {
+    sheet: Sheet,
+    rules: OnceCell<Result<Rules>>,
+}
+
+impl LazyRules {
     pub(super) fn new(sheet: Sheet) -> Result<Self> {
-        if sheet.identity().lineage.iter().all(|name| name != "Creature") {
+        if !sheet.is_or_extends("Creature") {
             let error =
                 Diagnostic::new(Code::WrongSheet, format!("the sheet `{}` cannot audit a stat block", sheet.name()));
             return Err(error.help("name `Creature`, `Creature51` or a sheet that extends one of them").into());
         }
+        Ok(Self { sheet, rules: OnceCell::new() })
+    }
+
+    pub(super) fn get(&self) -> Result<&Rules> {
+        self.rules.get_or_init(|| Rules::new(self.sheet.clone())).as_ref().map_err(Clone::clone)
+    }
+}
+
+impl Rules {
+    fn new(sheet: Sheet) -> Result<Self> {
         let evaluators = OUTPUTS.into_iter().map(|(topic, outputs)| Ok((topic, sheet.evaluator(outputs)?)));
         let evaluators = RefCell::new(evaluators.collect::<Result<_>>()?);
         let takes_choices =
             ["bonuses", "notes", "fixed_hit_dice"].iter().all(|name| sheet.inputs().any(|input| input == *name));
-        let mut rules = Rules { sheet, evaluators, takes_choices, tables: Tables::default() };
+        let mut rules = Rules { sheet, evaluators, core: RefCell::default(), takes_choices, tables: Tables::default() };
         rules.tables = rules.read_tables()?;
         Ok(rules)
     }
@@ -137,9 +155,34 @@ impl Rules {
     }
 
     pub(super) fn derive(&self, topic: Topic, creature: &Creature) -> Result<Derived> {
-        let instance = self.sheet.instance(creature)?;
+        self.evaluate(topic, &self.sheet.instance(creature)?)
+    }
+
+    /// The same for a candidate that differs little from `core`. Only the differences are read.
+    pub(super) fn derive_candidate(&self, topic: Topic, core: &Creature, candidate: &Creature) -> Result<Derived> {
+        let mut last = self.core.borrow_mut();
+        let (_, instance) = match &mut *last {
+            Some(known) if known.0 == *core => known,
+            last => {
+                let instance = self.instance(core, last.as_ref().map(|(creature, instance)| (creature, instance)))?;
+                last.insert((core.clone(), instance))
+            }
+        };
+        self.evaluate(topic, &self.instance(candidate, Some((core, instance)))?)
+    }
+
+    fn instance(&self, creature: &Creature, like: Option<(&Creature, &Instance)>) -> Result<Instance> {
+        let Some((earlier, instance)) = like else { return self.sheet.instance(creature) };
+        match creature.changes_from(earlier) {
+            Some(changes) if changes == Creature::default() => Ok(instance.clone()),
+            Some(changes) => instance.with_inputs(&changes),
+            None => self.sheet.instance(creature),
+        }
+    }
+
+    fn evaluate(&self, topic: Topic, instance: &Instance) -> Result<Derived> {
         match self.evaluators.borrow_mut().get_mut(&topic) {
-            Some(evaluator) => evaluator.evaluate(&instance)?.deserialize(),
+            Some(evaluator) => evaluator.evaluate(instance)?.deserialize(),
             None => Ok(Derived::default()),
         }
     }

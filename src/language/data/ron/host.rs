@@ -15,7 +15,7 @@ use crate::language::source::{Source, Span};
 
 /// A struct or a map of inputs. Each is spelt on a line of its own, so that an error quotes only the one at fault.
 pub(crate) fn host_inputs(inputs: &(impl Serialize + ?Sized)) -> Result<Node, Diagnostic> {
-    let mut builder = Builder { text: String::new(), depth: 0, breaks_lines: true };
+    let mut builder = Builder { text: String::with_capacity(512), depth: 0, breaks_lines: true };
     let draft = builder.draft(inputs).map_err(|unfit| unfit.0)?;
     Ok(draft.into_node(&Source::made_up("data", builder.text)))
 }

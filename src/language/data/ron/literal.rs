@@ -89,7 +89,8 @@ pub(crate) fn decimal(token: &str) -> Cow<'_, str> {
 
 /// `text` as a token that reads back as it.
 pub(super) fn quoted(text: &str) -> String {
-    let mut token = String::from('"');
+    let mut token = String::with_capacity(text.len() + 2);
+    token.push('"');
     for character in text.chars() {
         if matches!(character, '"' | '\\') || character.is_control() {
             _ = write!(token, "{}", character.escape_default());

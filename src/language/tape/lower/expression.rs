@@ -7,7 +7,7 @@ use crate::language::limits;
 use crate::language::tape::Unboxed;
 use crate::language::tape::inputs::Form;
 use crate::language::tape::instruction::{Instruction, Place};
-use crate::language::value::ops::Op;
+use crate::language::value::ops::{NumberOp, Op};
 use crate::language::value::{Domain, Type, Value};
 
 impl Lowerer<'_> {
@@ -47,7 +47,13 @@ impl Lowerer<'_> {
                 {
                     return total;
                 }
-                let operands = self.lower_all(arguments);
+                let operands = match (op, &arguments[..]) {
+                    // A bonus is added to dice as it is, without first becoming dice.
+                    (Op::Number(NumberOp::Add), &[dice, bonus]) if let Some(bonus) = self.int_as_dice(bonus) => {
+                        self.lower_all(&[dice, bonus])
+                    }
+                    _ => self.lower_all(arguments),
+                };
                 self.apply(op, &operands, arguments.first().map_or(&Type::Never, |&first| &program[first].ty), &expr.ty)
             }
             ExprKind::Call(function, arguments) => {
@@ -68,6 +74,12 @@ impl Lowerer<'_> {
                 self.lower(labelled.value)
             }
         }
+    }
+
+    /// When optimising, the `Int` that an expression widens to `Dice`.
+    fn int_as_dice(&self, expr: ExprId) -> Option<ExprId> {
+        let ExprKind::Apply(Op::Widen(Type::Dice), widened) = &self.program[expr].kind else { return None };
+        widened.first().copied().filter(|&int| self.optimising() && self.program[int].ty == Type::Int)
     }
 
     pub(super) fn lower_all(&mut self, exprs: &[ExprId]) -> Vec<Operand> {

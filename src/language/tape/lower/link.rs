@@ -32,7 +32,7 @@ impl Lowerer<'_> {
         let mut read = |register: u32| live[register as usize] = true;
         results.iter().copied().for_each(&mut read);
         let operands = self.tape.applications.iter().flat_map(|application| application.operands.iter().copied());
-        operands.chain(self.tape.loops.iter().map(|each| each.list)).filter_map(Place::word).for_each(&mut read);
+        operands.filter_map(Place::word).for_each(&mut read);
         for instruction in self.bodies.iter().flatten() {
             let register = match *instruction {
                 Instruction::Move { from: register, .. }
@@ -43,6 +43,7 @@ impl Lowerer<'_> {
                 | Instruction::Copy { from: place, .. }
                 | Instruction::Push { from: place, .. }
                 | Instruction::IfNone { of: place, .. }
+                | Instruction::Loop { list: place, .. }
                 | Instruction::Leave(place) => place.word(),
                 // Its overflow must be seen, even if its value is not.
                 Instruction::Word(word) if word.can_fail() => Some(word.to),

@@ -199,10 +199,10 @@ impl Lowerer<'_> {
         let item = self.register(&self.program[local].ty);
         self.locals[local.0 as usize] = Some(Self::held(item).into());
         let id = self.tape.loops.len();
-        self.tape.loops.push(Loop { list, item, each_turn: Default::default() });
-        self.emit(Instruction::Loop { id: id as u32, jump: 0 });
+        self.tape.loops.push(Loop { item, each_turn: Default::default() });
+        self.emit(Instruction::Loop { list, id: id as u32, jump: 0 });
         self.tape.loops[id].each_turn = self.repeatedly(weight, |lowerer| lowerer.clauses(rest, gathered));
-        self.emit(Instruction::Repeat { id: id as u32, jump: 0 });
+        self.emit(Instruction::Repeat { list, id: id as u32, jump: 0 });
     }
 
     fn hold(&mut self, gathered: &mut Gathered) {

@@ -78,6 +78,12 @@ impl Optimised {
         lowerer.finish(wanted)
     }
 
+    /// One that leaves everything to the plain tape, and so takes no time to make.
+    #[cfg(feature = "tools")]
+    pub(crate) fn giving_up(program: &Program, layout: &Layout, wanted: &[RuleId]) -> Self {
+        Lowerer::new(program, layout, None).giving_up(wanted)
+    }
+
     /// Runs over as many lanes as there are rows, and says whether every one succeeded.
     #[inline]
     pub(crate) fn run<const LANES: usize, W: Width>(

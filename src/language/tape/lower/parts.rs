@@ -29,6 +29,13 @@ impl Lowerer<'_> {
                     None => field,
                 });
             }
+            // A place past the end reads as `none`, as `get` must.
+            (
+                Op::Collection(CollectionOp::GetItem),
+                [Operand::Boxed(Place::Boxed(list)), Operand::Constant(Value::Int(position))],
+            ) if self.unboxed(to).is_none() => {
+                return Some(Operand::Boxed(Place::Field(*list, u32::try_from(*position).ok()?)));
+            }
             (Op::IsCase(tag), [Operand::Parts(parts)]) => {
                 return Some(Operand::Constant(Value::Bool(parts.tag == *tag)));
             }

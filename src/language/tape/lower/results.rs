@@ -39,7 +39,7 @@ impl Lowerer<'_> {
     }
 
     /// A tape that leaves everything to the plain one.
-    fn giving_up(mut self, wanted: &[RuleId]) -> Optimised {
+    pub(super) fn giving_up(mut self, wanted: &[RuleId]) -> Optimised {
         self.give_up();
         self.tape.boxes = wanted.len();
         let boxes: Vec<u32> = (0..wanted.len() as u32).collect();

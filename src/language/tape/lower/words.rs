@@ -159,6 +159,13 @@ impl Lowerer<'_> {
 
     /// The number in row `case`. Rows that cannot be reached repeat another.
     pub(super) fn gather(&mut self, case: Word, column: Vec<Option<i64>>) -> Word {
+        let mut nonzero = (0..).zip(&column).filter(|(_, number)| number.is_some_and(|number| number != 0));
+        if let (Some((row, Some(1))), None) = (nonzero.next(), nonzero.next())
+            && column.contains(&Some(0))
+        {
+            let row = self.number(row);
+            return self.equal(case, row);
+        }
         let filler = column.iter().flatten().next().copied().unwrap_or(0);
         let column: Vec<i64> = column.into_iter().map(|number| number.unwrap_or(filler)).collect();
         let range = column.iter().fold((filler, filler), |(low, high), &number| (low.min(number), high.max(number)));

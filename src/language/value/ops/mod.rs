@@ -143,11 +143,12 @@ pub(crate) enum TextOp {
     Percent,
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn apply(op: &Op, args: &[&Value], types: &Types, budget: &mut Budget) -> Result<Value, Fault> {
     match (op, args) {
-        // The commonest of all, and mostly of empty lists.
+        // These two are the commonest, and do so little that a call would double their cost.
         (Op::Collection(CollectionOp::Concat), [a, b]) => collections::concat(a, b, budget),
+        (Op::Weigh, [value]) => budget.allocate(types.printed_bytes(value.size())).map(|()| Value::clone(value)),
         (Op::Number(op), _) => numbers::apply(*op, args, budget),
         (Op::Collection(op), _) => collections::apply(*op, args, budget),
         (Op::Odds(op), _) => odds::apply(op, args, budget),
@@ -198,10 +199,6 @@ fn apply_other(op: &Op, args: &[&Value], types: &Types, budget: &mut Budget) -> 
         (Op::Check(domain), [value]) => {
             budget.work(value.size())?;
             domain.breach(value).map_or_else(|| Ok(Value::clone(value)), |_| Err(Fault::OutOfDomain))?
-        }
-        (Op::Weigh, [value]) => {
-            budget.allocate(types.printed_bytes(value.size()))?;
-            Value::clone(value)
         }
         (Op::Fail, [Value::Text(message)]) => return Err(Fault::Failed(Arc::new(message.to_string()))),
         _ => return Err(Fault::IllTyped),

@@ -22,6 +22,7 @@ pub(crate) fn apply(op: NumberOp, args: &[&Value], budget: &mut Budget) -> Resul
         (_, [Value::Num(a), Value::Num(b)]) => Value::Num(fractions(op, a, b)?),
         (_, [Value::Real(a), Value::Real(b)]) => real(reals(op, *a, *b)?)?,
         (Add, [Value::Dice(a), Value::Dice(b)]) => Value::Dice(a.add(b)?),
+        (Add, [Value::Dice(a), Value::Int(b)]) => Value::Dice(a.add(&Dice::flat(*b))?),
         (Sub, [Value::Dice(a), Value::Dice(b)]) => Value::Dice(a.sub(b)?),
         (_, [value]) => unary(op, value)?,
         _ => return Err(Fault::IllTyped),

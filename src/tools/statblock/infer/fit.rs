@@ -79,7 +79,7 @@ impl<'a> Fit<'a> {
     pub(super) fn derive(&self, topic: Topic, change: impl FnOnce(&mut Creature)) -> Result<Derived> {
         let mut creature = self.core.clone();
         change(&mut creature);
-        self.rules.derive(topic, &creature)
+        self.rules.derive_candidate(topic, &self.core, &creature)
     }
 
     /// Counts a figure as checked, and gives a finding if it is not `derived`.

@@ -11,7 +11,7 @@ use crate::tools::statblock::block::{Block, Entry, Section, Unread};
 
 /// `Fire Breath (Recharge 5-6).`
 static PLAIN_NAME: Pattern = Pattern::new(concat!(
-    r"^(?:Action \d: )?\p{Lu}[\p{L}'’/\m]*(?:,?\s(?:\p{Lu}[\p{L}'’/\m]*|\+\d|of|the|and|or|to|in|on|a|an|from|with|for|by|into|&)){0,6}",
+    r"^(?:Action \d: )?\p{Lu}(?:\L|['’/\m])*(?:,?\s(?:\p{Lu}(?:\L|['’/\m])*|\+\d|of|the|and|or|to|in|on|a|an|from|with|for|by|into|&)){0,6}",
     r"\s?(?:\([^()]{1,80}\))?[.!]",
 ));
 
@@ -211,7 +211,7 @@ impl Open<'_> {
 
     /// Whether `line` is a name that stands alone between this entry's last sentence and the first of another.
     fn is_followed_by_name(&self, line: &Line, next: Option<&Line>) -> bool {
-        static NAME: Pattern = Pattern::new(r"^\p{Lu}[\p{L}'’]+(?: (?:\p{Lu}[\p{L}'’]+|of|the|and)){0,3}$");
+        static NAME: Pattern = Pattern::new(r"^\p{Lu}(?:\L|['’])+(?: (?:\p{Lu}(?:\L|['’])+|of|the|and)){0,3}$");
         let opens_sentence = |next: &Line| {
             self.page.text(next).starts_with(char::is_uppercase)
                 && section(self.page.text(next)).is_none()

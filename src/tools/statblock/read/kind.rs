@@ -16,8 +16,8 @@ static KIND: Pattern = Pattern::new(concat!(
 
 /// The same line with no size of the books', known by its type or its alignment: `Colossal elemental`, `Hill Dwarf, lawful good`.
 static SIZELESS: Pattern = Pattern::new(concat!(
-    r"(?i)^(?:(\p{L}+) (aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead)",
-    r"|([\p{L} ]{3,40}?)) ?(?:\(([^()]*)\))?, ",
+    r"(?i)^(?:(\L+) (aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead)",
+    r"|((?:\L| ){3,40}?)) ?(?:\(([^()]*)\))?, ",
     r"((?:typically )?(?:unaligned|any [a-z -]*alignment|(?:lawful|neutral|chaotic|true) (?:good|neutral|evil)|neutral))$",
 ));
 

@@ -3,6 +3,7 @@
 //! Every pattern runs in linear time. `\m` stands for a minus sign as any typesetter sets it, and `\N` for a
 //! number that may have commas. `\F` may have a fraction too, `\U` is a unit of length, and `\f` is a size such as
 //! `30-foot`, whose number is captured. `\b`, `\d` and `\s` are ASCII, which keeps accented text on the fast path.
+//! `\L` is a letter, told roughly by its block of Unicode, since `\p{L}` is slow to compile where it repeats.
 
 use std::sync::OnceLock;
 
@@ -24,6 +25,7 @@ impl Pattern {
                 .source
                 .replace(r"\m", r"[\-\u{2010}-\u{2015}\u{2212}]")
                 .replace(r"\f", r"(?:^|[^0-9,.])([1-9]\d{0,3})[- ](?:foot|feet|ft\.?)")
+                .replace(r"\L", r"(?-i:[A-Za-z\u{C0}-\u{1FFF}\u{3040}-\u{D7FF}])")
                 .replace(r"\F", r"\d+(?:[,.]\d+)*")
                 .replace(r"\U", r"(?:ft\b\.?|feet|foot|['’]|met(?:er|re)s?\b|m\b\.?|miles?\b|km\b)")
                 .replace(r"\N", r"\d+(?:,\d{3})*")

@@ -276,7 +276,7 @@ impl<'a> Reader<'a> {
         static ANY_SAVE: Pattern = Pattern::new(r"(?i)^\)?\s*sav(?:ing|e)\b");
         static SAVE_AFTER: Pattern = Pattern::new(r"(?i)^\)?\s*([a-z]+?)\.?\s*(?:or\s+[a-z]+\s+)?sav(?:ing|e)");
         static SOMEONE_ELSE: Pattern = Pattern::new(
-            r"(?i)creature|target|attacker|victim|enem|\b(?:an?|any\w*|some\w+|each|every\w*|who\w*|one)\s+(?:\w+\s){0,3}(?:that|who|within|in range)\b|\b(?:if|when|whenever) an?\b",
+            r"(?i)creature|target|attacker|victim|enem|\b(?:an?|any\L*|some\L+|each|every\L*|who\L*|one)\s+(?:(?:\L|\d)+\s){0,3}(?:that|who|within|in range)\b|\b(?:if|when|whenever) an?\b",
         );
         let is_trait = self.entry.section == Section::Trait && self.entry.attacks.is_empty();
         let others_from =
@@ -314,7 +314,7 @@ impl<'a> Reader<'a> {
     fn rolls_itself(&self, before: &str, is_alone: bool) -> bool {
         static IT: Pattern = Pattern::new(r"(?i)\bit (?:must (?:succeed on|make)|makes|succeeds on) an? $");
         static SAVER: Pattern =
-            Pattern::new(r"(?i)\bthe ((?:[\p{L}'’-]+ ){1,3})(?:must (?:succeed on|make)|makes|succeeds on) an? $");
+            Pattern::new(r"(?i)\bthe ((?:(?:\L|['’-])+ ){1,3})(?:must (?:succeed on|make)|makes|succeeds on) an? $");
         if is_alone && IT.is_match(before) {
             return true;
         }

@@ -73,7 +73,7 @@ pub(super) fn is_aside(page: &Page, index: usize) -> bool {
 /// The label that an unmarked line opens with, unless the line carries on the one `above`.
 fn own_label<'t>(above: &str, text: &'t str) -> Option<&'t str> {
     static COMMON: Pattern = Pattern::new(r"(?i)^(weakness(?:es)?|habitat|environment|treasure|source|role)\b.");
-    static WITH_COLON: Pattern = Pattern::new(r"^(\p{L}[\p{L} ]{1,30}): ?.");
+    static WITH_COLON: Pattern = Pattern::new(r"^(\L(?:\L| ){1,30}): ?.");
     static BARE: Pattern = Pattern::new(r"^((?:Damage |Passive )?\p{Lu}\p{L}+) [^(]");
     // What a field may list on a line of its own, or a word that only the middle of a phrase has.
     static ITEM: Pattern = Pattern::new(concat!(

@@ -47,7 +47,7 @@ pub(in crate::tools::statblock) fn caster_level_in(text: &str) -> Option<Placed>
 /// `text` ends where the next list begins.
 fn list_after(label: &Captures<'_>, text: &str) -> Option<SpellList> {
     // No spell's name has more than five words. A note in brackets may follow it.
-    static NAME: Pattern = Pattern::new(r"^([\p{L}'’/-]+(?: [\p{L}'’/-]+){0,4}\*?(?: \([^()]*\))?)(?:, |$)");
+    static NAME: Pattern = Pattern::new(r"^((?:\L|['’/-])+(?: (?:\L|['’/-])+){0,4}\*?(?: \([^()]*\))?)(?:, |$)");
     let start = label.get_match().end();
     let line = text[start..].lines().next()?.trim_end_matches([' ', '.', ';', '•', '-']);
     let (mut names, mut rest) = (Vec::new(), line);
