@@ -121,3 +121,18 @@ fn an_editors_questions() {
     assert!(typing.complete("rules/hero.rules", 5, 22).unwrap().to_string().lines().any(|offer| offer == "level"));
     assert_eq!(typing.diagnose("rules/hero.rules")[0].code(), "unknown_name");
 }
+
+#[test]
+fn a_field_of_a_house_rule_that_is_off_names_the_house_rule() {
+    let lucky = workspace().with_source("rules/lucky.rules", "extends Hero  input luck: Int = 0").unwrap();
+    for data in ["Hero(level: 1, luck: 3)", "(extends: ann, luck: 3)"] {
+        let error = lucky.with_source("data/cy.ron", data).unwrap().eval("cy.ron").unwrap_err();
+        assert!(error.diagnostics()[0].advice().unwrap().contains("--with lucky.rules"), "{error:#}");
+    }
+}
+
+#[test]
+fn dice_dropped_in_words_get_the_notation() {
+    let error = workspace().odds("4d6 drop lowest", None).unwrap_err();
+    assert!(error.diagnostics()[0].advice().unwrap().contains("`4d6dl1`"), "{error:#}");
+}

@@ -62,11 +62,13 @@ impl Workspace {
         let (store, chosen) = (self.store(root)?, self.options.sheet.as_ref().map(|name| argument("--sheet", name)));
         // Its notes may explain an error in the data, so they come first.
         let named = chosen.as_ref().or(node.name.as_ref()).map(|name| self.compiled(root, name)).transpose()?;
-        let instance =
-            store.instance(node, chosen.as_ref(), &self.settings(), errors).map_err(|error| match &named {
-                Some(named) => house_rule_fields::advise(named, error),
-                None => error,
-            })?;
+        let inherited = || self.compiled(root, &argument("sheet", store.sheet_of(node).ok()?.name())).ok();
+        let instance = store.instance(node, chosen.as_ref(), &self.settings(), errors).map_err(|error| match named
+            .or_else(inherited)
+        {
+            Some(compiled) => house_rule_fields::advise(&compiled, error),
+            None => error,
+        })?;
         let identity = instance.sheet().identity();
         let compiled = self.compiled(root, &argument("sheet", instance.sheet().name()))?;
         if !identity.with.is_empty() || !identity.held.is_empty() {

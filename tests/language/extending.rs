@@ -192,6 +192,14 @@ fn an_evaluations_error_points_into_the_file_that_gave_the_value() {
 }
 
 #[test]
+fn other_words_for_extends_and_without_get_ours() {
+    for (field, ours) in [("parent", "`extends: "), ("remove", "`without: ")] {
+        let error = load(&project(&[]), &format!("Hero(level: 1, {field}: x)")).unwrap_err();
+        assert!(error.diagnostics()[0].advice().unwrap().contains(ours), "{error:#}");
+    }
+}
+
+#[test]
 fn a_chain_may_have_64_parents() {
     let chain = (0..65).map(|n| (format!("data/{n}.ron"), format!("Hero(extends: \"{}.ron\", luck: {n})", n + 1)));
     let project =

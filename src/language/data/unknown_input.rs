@@ -27,6 +27,14 @@ fn unknown_or_derived(program: &Program, sheet: &str, name: &Span) -> Diagnostic
         if let Some(directive) = directive.filter(|_| error.quick_fix().is_none()) {
             return error.help(format!("did you mean `{directive}`?")).fix(name, directive);
         }
+        match written.as_str() {
+            _ if error.quick_fix().is_some() => {}
+            "parent" | "base" | "inherits" => {
+                return error.help("name the file to build on as `extends: \"file.ron\"`");
+            }
+            "remove" | "delete" | "drop" => return error.help("drop what is inherited with `without: [\"name\"]`"),
+            _ => {}
+        }
         return match map_with_key(program, &written) {
             Some((map, key)) => {
                 error.help(format!("`{key}` is a key of `{map}`: write `{map}: {{{key}: ...}}`, or set `{map}.{key}`"))

@@ -136,6 +136,9 @@ impl Stop<'_> {
             ("f", _) if kind == Some(Kind::Text) => "delete the `f`: all text may hold values in braces",
             ("{", "}") if self.word(-2).starts_with('"') => "put a value in the braces, or write a brace as `\\{`",
             (_, "&") if after_value => "join truths with `and`, and text with braces: `\"level {level}\"`",
+            (_, "drop" | "keep") if follows_number => {
+                "to keep the highest three write `4d6kh3`, and to drop the lowest `4d6dl1`"
+            }
             (_, "?") if after_value => CHOICE,
             (name, "{") if name.starts_with(char::is_uppercase) && after_value && !self.tried(Rule::kw_then) => {
                 "give each field as `name: value`, as in `Point { x: x, y: 0 }`"
