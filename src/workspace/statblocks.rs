@@ -30,7 +30,11 @@ impl Workspace {
         paths: &[PathBuf],
         mut take: impl FnMut(&Report<'_>) -> Result<()>,
     ) -> Result<Errors> {
-        let auditor = Auditor::new(|usual| self.sheet(self.options.sheet.as_deref().unwrap_or(usual)))?;
+        let auditor = Auditor::new(|usual| self.sheet(self.options.sheet.as_deref().unwrap_or(usual)));
+        // A wrong choice of rules is told at once, and a house rule is idle only if it serves neither layout.
+        if self.options.sheet.is_some() || !self.options.house_rules.is_empty() {
+            auditor.prepare()?;
+        }
         self.refuse_idle_house_rules()?;
         let (mut errors, mut blocks) = (Errors::default(), 0);
         let mut files = Vec::new();

@@ -258,7 +258,10 @@ impl<'a> Reader<'a> {
             sound &= values[position].is_some();
         }
         let is_missing = |&(position, field): &(usize, &Field)| {
-            places[position].is_none() && is_required(position) && !misspelt.contains(&field.name.text())
+            field.default.is_none()
+                && places[position].is_none()
+                && is_required(position)
+                && !misspelt.contains(&field.name.text())
         };
         let missing: Vec<&Field> = fields.all.iter().enumerate().filter(is_missing).map(|(_, field)| field).collect();
         if !missing.is_empty() {

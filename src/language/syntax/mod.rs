@@ -88,6 +88,9 @@ fn recover<'a>(source: &Source, tokens: &'a [Token]) -> (Option<Result<Declarati
 /// reported rather than the sheet missed.
 pub(crate) fn parse_header(source: &Source) -> Option<Header> {
     let text = source.text();
+    if !text.contains("sheet") && !text.contains("extends") {
+        return None;
+    }
     let tokens = split::declarations(text).find(|tokens| matches!(tokens[0].text(text), "sheet" | "extends"))?;
     (2..=tokens.len().min(4)).rev().find_map(|count| match parse_declaration(source, &tokens[..count]).ok()?.item {
         Item::Header(header) => Some(header),

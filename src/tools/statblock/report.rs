@@ -1,5 +1,6 @@
 //! Audits each block of a file, and words the outcome as diagnostics or as JSON.
 
+use std::cell::OnceCell;
 use std::fmt;
 
 use serde::Serialize;
@@ -9,7 +10,7 @@ use super::block::{Block, Span, Unread};
 use super::finding::Finding;
 use super::infer::{self, Fit};
 use super::page::Page;
-use super::rules::{LazyRules, Rules};
+use super::rules::Rules;
 use crate::language::diagnostic::wording::{brief, counted};
 use crate::language::diagnostic::{Code, Diagnostic, Result};
 use crate::language::limits::{NAME_BYTES, grouped};
@@ -18,11 +19,15 @@ use crate::language::sheet::Sheet;
 /// The most figures that one diagnostic points at.
 const LABELS: usize = 12;
 
-/// The rules for each layout.
-pub(crate) struct Auditor {
-    modern: LazyRules,
-    classic: LazyRules,
+/// The rules for each layout, made when a block first needs them. Most books have only one.
+pub(crate) struct Auditor<'a> {
+    sheet: Box<FindSheet<'a>>,
+    modern: OnceCell<Result<Rules>>,
+    classic: OnceCell<Result<Rules>>,
 }
+
+/// It is given the name of the usual sheet for a layout, and gives the one to use.
+type FindSheet<'a> = dyn Fn(&str) -> Result<Sheet> + 'a;
 
 /// What came of one block.
 pub(crate) struct Report<'a> {
@@ -34,10 +39,19 @@ pub(crate) struct Report<'a> {
     pub(super) unread: Vec<Unread>,
 }
 
-impl Auditor {
-    /// `sheet` is given the name of the usual sheet for a layout, and gives the one to use.
-    pub(crate) fn new(sheet: impl Fn(&str) -> Result<Sheet>) -> Result<Self> {
-        Ok(Auditor { modern: LazyRules::new(sheet("Creature")?)?, classic: LazyRules::new(sheet("Creature51")?)? })
+impl<'s> Auditor<'s> {
+    pub(crate) fn new(sheet: impl Fn(&str) -> Result<Sheet> + 's) -> Self {
+        Auditor { sheet: Box::new(sheet), modern: OnceCell::new(), classic: OnceCell::new() }
+    }
+
+    /// Makes the rules for both layouts now.
+    pub(crate) fn prepare(&self) -> Result<()> {
+        self.rules(true).and(self.rules(false)).map(drop)
+    }
+
+    fn rules(&self, is_modern: bool) -> Result<&Rules> {
+        let (rules, usual) = if is_modern { (&self.modern, "Creature") } else { (&self.classic, "Creature51") };
+        rules.get_or_init(|| Rules::new((self.sheet)(usual)?)).as_ref().map_err(Clone::clone)
     }
 
     /// Hands `visit` the report on each block of a file, in order, until it fails.
@@ -47,7 +61,7 @@ impl Auditor {
     }
 
     fn report<'a>(&'a self, page: &'a Page, block: &'a Block) -> Result<Report<'a>> {
-        let rules = if block.modern { self.modern.get()? } else { self.classic.get()? };
+        let rules = self.rules(block.modern)?;
         let mut unread = block.unread.clone();
         let fit = match (!block.abilities.is_empty()).then(|| infer::fit(rules, block)) {
             Some(Ok(fit)) => Some(fit),

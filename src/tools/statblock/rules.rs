@@ -2,7 +2,7 @@
 //!
 //! This is audit's only door to the engine, and so the only source of any derived number.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use super::block::ABILITIES;
@@ -83,29 +83,13 @@ pub(super) struct Rules {
     pub(super) takes_choices: bool,
 }
 
-/// A sheet whose [`Rules`] are made when a block first needs them. Most books need only one layout's.
-pub(super) struct LazyRules {
-    sheet: Sheet,
-    rules: OnceCell<Result<Rules>>,
-}
-
-impl LazyRules {
+impl Rules {
     pub(super) fn new(sheet: Sheet) -> Result<Self> {
         if !sheet.is_or_extends("Creature") {
             let error =
                 Diagnostic::new(Code::WrongSheet, format!("the sheet `{}` cannot audit a stat block", sheet.name()));
             return Err(error.help("name `Creature`, `Creature51` or a sheet that extends one of them").into());
         }
-        Ok(Self { sheet, rules: OnceCell::new() })
-    }
-
-    pub(super) fn get(&self) -> Result<&Rules> {
-        self.rules.get_or_init(|| Rules::new(self.sheet.clone())).as_ref().map_err(Clone::clone)
-    }
-}
-
-impl Rules {
-    fn new(sheet: Sheet) -> Result<Self> {
         let evaluators = OUTPUTS.into_iter().map(|(topic, outputs)| Ok((topic, sheet.evaluator(outputs)?)));
         let evaluators = RefCell::new(evaluators.collect::<Result<_>>()?);
         let takes_choices =

@@ -12,7 +12,7 @@ static SHEETS: LazyLock<[Sheet; 2]> =
     LazyLock::new(|| ["Creature", "Creature51"].map(|name| Project::built_in().sheet(name).expect("it is shipped")));
 
 thread_local! {
-    static AUDITOR: Auditor = Auditor::new(|name| Project::built_in().sheet(name)).expect("the shipped sheets serve");
+    static AUDITOR: Auditor<'static> = Auditor::new(|name| Project::built_in().sheet(name));
 }
 
 /// Gives every diagnostic, and panics if an imported file does not load.
@@ -22,7 +22,7 @@ pub fn audit_and_import(text: &str) -> Vec<Error> {
         Err(refusal) => return vec![refusal.into()],
     };
     let mut errors: Vec<Error> = Vec::new();
-    let audit = |auditor: &Auditor| {
+    let audit = |auditor: &Auditor<'_>| {
         auditor.audit(&page, |block| {
             errors.extend(block.diagnostics(true).into_iter().map(Error::from));
             let sheet = &SHEETS[usize::from(block.to_json(true)["sheet"] == "Creature51")];

@@ -2,7 +2,7 @@
 //!
 //! A node needs a place for errors to quote, so the value is spelt out on the way. No one parses that text to read the value.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 use std::ops::Range;
 
 use serde::ser::{self, Serialize, Serializer};
@@ -97,9 +97,9 @@ impl Builder {
         if self.text.len() > FILE_BYTES { Err(Unfit(file_too_large("<data>", FILE_BYTES))) } else { Ok(draft) }
     }
 
-    fn leaf(&mut self, spelling: impl Display, form: Form) -> Draft {
+    fn leaf(&mut self, spelling: &str, form: Form) -> Draft {
         let start = self.text.len();
-        _ = write!(self.text, "{spelling}");
+        self.text.push_str(spelling);
         let range = start..self.text.len();
         Draft { name: matches!(form, Form::Bare).then(|| range.clone()), range, form, parts: Vec::new() }
     }
@@ -171,7 +171,7 @@ impl Brackets<'_> {
 macro_rules! numbers {
     ($($method:ident: $number:ty),*) => {$(
         fn $method(self, number: $number) -> Built {
-            Ok(self.leaf(format_args!("{number:?}"), Form::Number))
+            Ok(self.leaf(&format!("{number:?}"), Form::Number))
         }
     )*};
 }
@@ -194,7 +194,7 @@ impl<'a> Serializer for &'a mut Builder {
     numbers!(serialize_f32: f32, serialize_f64: f64);
 
     fn serialize_bool(self, truth: bool) -> Built {
-        Ok(self.leaf(truth, Form::Bare))
+        Ok(self.leaf(if truth { "true" } else { "false" }, Form::Bare))
     }
 
     fn serialize_char(self, character: char) -> Built {
@@ -202,7 +202,7 @@ impl<'a> Serializer for &'a mut Builder {
     }
 
     fn serialize_str(self, text: &str) -> Built {
-        Ok(self.leaf(quoted(text), Form::Text(text.into())))
+        Ok(self.leaf(&quoted(text), Form::Text(text.into())))
     }
 
     fn serialize_bytes(self, _: &[u8]) -> Built {

@@ -117,6 +117,12 @@ impl Stripper<'_> {
     /// Skips the marks that open a line, and returns where its text starts.
     fn prefix(&mut self, at: usize) -> usize {
         let rest = self.source.get(at..self.source.len());
+        // Most lines have none, which is quicker to see than to search for.
+        let unindented = rest.trim_start_matches([' ', '\t']);
+        if unindented.starts_with(|first: char| first.is_ascii_alphabetic() || first == '<') {
+            (self.line.quoted, self.line.heading) = (false, 0);
+            return at + rest.len() - unindented.len();
+        }
         let mut marks = PREFIX.find(rest).map_or("", |found| found.as_str());
         // In `+ 2 to its AC`, the sign is no bullet.
         if rest[marks.len()..].starts_with(|first: char| first.is_ascii_digit()) {

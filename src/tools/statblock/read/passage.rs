@@ -74,11 +74,21 @@ impl Passage {
     }
 
     pub(super) fn copy(&mut self, from: &Passage, range: Range<usize>) {
-        let mut start = range.start;
-        while start < range.end.min(from.len()) {
-            let end = from.run_at(start).map_or(range.end, |(run, _)| run.end.min(range.end));
-            self.put(from.get(start..end), from.span(start..end));
-            start = end;
+        let (mut start, last) = (range.start, range.end.min(from.len()));
+        let mut next = from.runs.partition_point(|run| run.start <= start);
+        while start < last {
+            let Some(Run { start: run_start, origin }) = next.checked_sub(1).and_then(|run| from.runs.get(run)) else {
+                break;
+            };
+            let run_end = from.runs.get(next).map_or(from.len(), |run| run.start);
+            let end = run_end.min(last);
+            let origin = if run_end - run_start == origin.len() {
+                origin.start + (start - run_start)..origin.start + (end - run_start)
+            } else {
+                origin.clone()
+            };
+            self.put(from.get(start..end), origin);
+            (start, next) = (end, next + 1);
         }
     }
 
