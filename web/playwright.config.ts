@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 import { onPath } from "./tests/programs";
 
 // One worker and long time-outs, since CI may be a small machine that is busy.
-export default defineConfig<{ served: boolean }>({
+export default defineConfig<object, { served: boolean }>({
   testDir: "tests",
   testMatch: "*.spec.ts",
   workers: 1,

@@ -14,7 +14,7 @@ function contentSecurityPolicy(): Plugin {
         if (page?.type !== "asset") throw new Error("the build made no index.html");
         const html = String(page.source);
         const hashes = [...html.matchAll(/<script\b[^>]*>(.*?)<\/script>/gs)].map(
-          ([, script]) => `'sha256-${createHash("sha256").update(script).digest("base64")}'`,
+          ([, script = ""]) => `'sha256-${createHash("sha256").update(script).digest("base64")}'`,
         );
         const policy = [
           "default-src 'none'",

@@ -81,6 +81,7 @@ export const EXPORTS = new Map([
   ["obsidian", "Obsidian (Fantasy Statblocks)"],
   ["5etools", "5etools"],
   ["foundry", "Foundry VTT"],
+  ["improved-initiative", "Improved Initiative"],
   ["html", "Web page"],
   ["text", "Plain text"],
   ["json", "JSON"],

@@ -5,22 +5,18 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { initSync } from "../engine/pkg/rulec.js";
 import { answers } from "../src/engine/answers";
+import type { Edit, FilledForm, JsonObject, Outcome, Project } from "../src/engine/types";
 import { ROOT } from "./programs";
 
 const FILE = "data/x.ron";
-const projectOf = (text) => ({ files: { [FILE]: text }, houseRules: [] });
-const valuesOf = (text) => answers.form(projectOf(text), FILE).value.values;
+const projectOf = (text: string): Project => ({ files: { [FILE]: text }, houseRules: [] });
+const formOf = (text: string): FilledForm => succeeded(answers.form(projectOf(text), FILE));
+const edited = (text: string, ...edits: Edit[]): string => succeeded(answers.edit(projectOf(text), FILE, edits));
+const evaluated = (text: string): JsonObject => succeeded(answers.evaluate(projectOf(text), FILE)).values;
 
-function edited(text, ...edits) {
-  const { value, diagnostics } = answers.edit(projectOf(text), FILE, edits);
-  expect(diagnostics).toEqual([]);
+function succeeded<T>({ value, diagnostics }: Outcome<T>): T {
+  if (value === null) throw new Error(diagnostics.map(({ message }) => message).join("\n"));
   return value;
-}
-
-function evaluated(text) {
-  const { value, diagnostics } = answers.evaluate(projectOf(text), FILE);
-  expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
-  return value.values;
 }
 
 test.beforeAll(() => initSync({ module: readFileSync(join(ROOT, "web/engine/pkg/rulec_bg.wasm")) }));
@@ -52,10 +48,10 @@ test("a variant changes one key of an inherited map, drops another, and inherits
 
 test("an inherited item keeps its place when it is renamed, and a blank one replaces no other", () => {
   const parent = '(extends: "troll")';
-  const [first, ...rest] = valuesOf(parent).features;
+  const [first, ...rest] = formOf(parent).values.features as JsonObject[];
   const text = edited(parent, { set: ["features", 0, "name"], to: "Charge" }, { set: ["features", 3], to: {} });
-  expect(valuesOf(text).features).toEqual([{ ...first, name: "Charge" }, ...rest, {}]);
-  expect(valuesOf(edited(parent, { remove: ["features", 0] })).features).toEqual(rest);
+  expect(formOf(text).values.features).toEqual([{ ...first, name: "Charge" }, ...rest, {}]);
+  expect(formOf(edited(parent, { remove: ["features", 0] })).values.features).toEqual(rest);
 });
 
 test("a member that is written in place keeps its sheet", () => {
@@ -67,13 +63,13 @@ test("a member that is written in place keeps its sheet", () => {
 
 test("an error's path counts among the inherited items, in the rules' spelling", () => {
   const { diagnostics } = answers.evaluate(projectOf('(extends: "troll", Features: [(name: "Z", Cost: 0)])'), FILE);
-  expect(diagnostics[0].places[0].path).toEqual(["features", 3, "cost"]);
+  expect(diagnostics[0]?.places[0]?.path).toEqual(["features", 3, "cost"]);
 });
 
 test("every input of a shipped creature can be written back as the form shows it", () => {
   for (const name of ["lich", "vampire", "ancient_gold_dragon", "werewolf", "srd51/monsters/archmage"]) {
     const variant = `(extends: "${name}")`;
-    const { form, values } = answers.form(projectOf(variant), FILE).value;
+    const { form, values } = formOf(variant);
     const text = edited(`${form.sheet}()`, ...Object.entries(values).map(([input, to]) => ({ set: [input], to })));
     expect(evaluated(text)).toEqual(evaluated(variant));
   }

@@ -8,8 +8,8 @@ test("in Firefox, the guard changes, explains itself and outlives a reload", asy
   const browser = await launch({ browser: "firefox", executablePath: onPath("firefox-esr"), timeout: 180_000 });
   try {
     const page = await browser.newPage();
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(String(error)));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     page.setDefaultTimeout(90_000);
     const block = () =>

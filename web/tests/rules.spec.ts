@@ -1,12 +1,13 @@
 // The Rules screen and its editor, and the engine's thread behind them.
 
+import type { Page } from "@playwright/test";
 import { expect, test } from "./workbench";
 
 const TOUGH = "rules/tough.rules";
-const editor = (page) => page.getByRole("textbox", { name: /^The text of/ });
-const moves = (page) => page.getByRole("region", { name: "What the house rules move" });
+const editor = (page: Page) => page.getByRole("textbox", { name: /^The text of/ });
+const moves = (page: Page) => page.getByRole("region", { name: "What the house rules move" });
 
-async function retype(page, text) {
+async function retype(page: Page, text: string) {
   await editor(page).press("ControlOrMeta+a");
   await page.keyboard.insertText(text);
 }
@@ -42,9 +43,11 @@ test("the editor marks an error, completes a name, explains it and formats", asy
 
   await bench.button("Format").click();
   const formatted = "extends Creature\noverride hp = base + passive_perception\n";
-  await expect.poll(async () => (await bench.storedFiles())[TOUGH].replace("\n\n", "\n")).toBe(formatted);
+  await expect.poll(async () => (await bench.storedFiles())[TOUGH]?.replace("\n\n", "\n")).toBe(formatted);
 
-  await editor(page).locator(".cm-line", { hasText: "override" }).hover({ position: { x: 240, y: 10 } });
+  await editor(page)
+    .locator(".cm-line", { hasText: "override" })
+    .hover({ position: { x: 240, y: 10 } });
   await expect(page.locator(".cm-lsp-hover-tooltip")).toContainText("passive_perception: Int");
 });
 
@@ -52,7 +55,9 @@ test("a stranger's comment stays text in a hover and in the list", async ({ benc
   const hostile = '<img src="x.png" onerror="alert(1)"> ![a](y.png) [b](javascript:alert(1)) <form>c</form>';
   const text = `// ${hostile}\nextends Creature\n/// ${hostile}\noutput Q = 1\n`.replace("Q", "q".repeat(30));
   await bench.openWith({ [TOUGH]: text }, `#rules/${TOUGH}`);
-  await editor(page).locator(".cm-line", { hasText: "output" }).hover({ position: { x: 150, y: 10 } });
+  await editor(page)
+    .locator(".cm-line", { hasText: "output" })
+    .hover({ position: { x: 150, y: 10 } });
   const hover = page.locator(".cm-lsp-hover-tooltip");
   await expect(hover).toBeVisible();
   await expect(hover.locator("img, a, form")).toHaveCount(0);
@@ -91,7 +96,7 @@ test("a long comparison is cancelled, and the engine goes on", async ({ bench, p
 });
 
 test("where there is no worker, the engine runs in the page", async ({ bench, page }) => {
-  await page.addInitScript(() => delete window.Worker);
+  await page.addInitScript(() => Reflect.deleteProperty(window, "Worker"));
   await bench.openWith({ [TOUGH]: "extends Creature\noverride hp = levle\n" }, `#rules/${TOUGH}`);
   await expect(page.locator(".problem")).toContainText("did you mean level?");
 });
@@ -100,8 +105,8 @@ test("when the engine fails, the page says so, keeps the text and starts it afre
   await bench.openWith({ [TOUGH]: "extends Creature\n" }, `#rules/${TOUGH}`);
   await expect(page.getByText("No problems.")).toBeVisible();
   const [worker] = page.workers();
-  await worker.evaluate(() => {
-    const answer = self.onmessage;
+  await worker?.evaluate(() => {
+    const answer = self.onmessage as (event: { data: unknown }) => void;
     self.onmessage = (event) => answer(event.data.name === "diagnose" ? { data: { name: "no such question" } } : event);
   });
   await retype(page, "extends Creature\noverride hp = levle\n");

@@ -65,7 +65,7 @@ test("an engine that fails is said plainly, and what was typed is kept", async (
   await expect(bench.book).toContainText("Sergeant");
   await page.evaluate(() => {
     const { postMessage } = Worker.prototype;
-    Worker.prototype.postMessage = function () {
+    Worker.prototype.postMessage = function (this: Worker) {
       Worker.prototype.postMessage = postMessage;
       this.dispatchEvent(new ErrorEvent("error", { message: "out of memory" }));
     };

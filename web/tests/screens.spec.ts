@@ -30,7 +30,7 @@ test("the library finds by name, rating and type, and starts a variant @phone", 
 });
 
 test("dice are compared exactly and at least @phone", async ({ bench, page }) => {
-  const row = (total) =>
+  const row = (total: string) =>
     page.getByRole("row").filter({ has: page.getByRole("rowheader", { name: total, exact: true }) });
   await bench.open("#dice");
   await bench.box("Roll 1").fill("1d20");
@@ -51,8 +51,8 @@ test("dice are compared exactly and at least @phone", async ({ bench, page }) =>
 
   await page.reload();
   await expect(bench.box("Roll 2")).toHaveValue("2d20kh1");
-  const isDrawn = (canvas) =>
-    canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
+  const isDrawn = (canvas: HTMLCanvasElement) =>
+    canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
   await expect.poll(() => page.getByRole("img", { name: /^Chart/ }).evaluate(isDrawn)).toBe(true);
 });
 

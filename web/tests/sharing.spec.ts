@@ -10,7 +10,7 @@ import { BLESSED, OWN_GAME, SERGEANT } from "./samples";
 import { expect, test } from "./workbench";
 
 const MIB = 1024 * 1024;
-const frozen = (name) => readFileSync(join(ROOT, "tests/compatibility/workbench", name));
+const frozen = (name: string) => readFileSync(join(ROOT, "tests/compatibility/workbench", name));
 
 /** The guard's AC of 16, blessed by 2. */
 const FILES = {
@@ -31,7 +31,7 @@ test("a downloaded project passes `rulec check`, and opens again @phone", async 
     mkdirSync(dirname(join(folder, `${path}x`)), { recursive: true });
     if (!path.endsWith("/")) writeFileSync(join(folder, path), content);
   }
-  const rulec = (...words) => String(execFileSync(RULEC, words, { cwd: folder, stdio: "pipe" }));
+  const rulec = (...words: string[]) => String(execFileSync(RULEC, words, { cwd: folder, stdio: "pipe" }));
   rulec("check");
   expect(rulec("calc", "hp", "sergeant.ron")).toBe("22\n");
   // Two ogres and a troll.
@@ -112,7 +112,8 @@ test("a link whose rules would take the place of the reader's is shown, but not 
 
 test("a link or a zip that is damaged, too large or too new is refused with the reason", async ({ bench, page }) => {
   const good = pack({ open: "data/sergeant.ron", files: FILES, houseRules: [] });
-  const withFile = (path) => pack({ open: "data/sergeant.ron", files: { ...FILES, [path]: "" }, houseRules: [] });
+  const withFile = (path: string) =>
+    pack({ open: "data/sergeant.ron", files: { ...FILES, [path]: "" }, houseRules: [] });
   for (const [packed, reason] of [
     [good.slice(0, -20), "cut short"],
     [good.replace(/\/\d+\//, `/${MIB + 1}/`), "too large"],
@@ -120,7 +121,7 @@ test("a link or a zip that is damaged, too large or too new is refused with the 
     [`2${good.slice(1)}`, "newer workbench"],
     [withFile("../outside.ron"), "damaged"],
     [good.padEnd(64 * 1024 + 1, "A"), "too large"],
-  ]) {
+  ] as const) {
     await bench.open(`#link/${packed}`);
     await expect(page.getByRole("alert")).toContainText(reason);
   }
@@ -136,7 +137,7 @@ test("a link or a zip that is damaged, too large or too new is refused with the 
     [Buffer.from("no zip at all"), "no zip"],
     [zipSync({ "data/old.ron": Buffer.from([0xe9]) }), "not text in UTF-8"],
     [zipSync({ "data/a.ron": Buffer.from("()"), "workbench.json": Buffer.from('{"format": 2}') }), "newer workbench"],
-  ]) {
+  ] as const) {
     await bench.upload("theirs.zip", bytes);
     await expect(page.getByText(reason)).toBeVisible();
   }
@@ -148,7 +149,7 @@ test.describe("format 1, as frozen", () => {
   const CHAPLAIN = /Chaplain.*AC 19.*33 \(6d8 \+ 6\)/s;
 
   test("stored work opens", async ({ bench }) => {
-    await bench.openWithStorage(JSON.parse(frozen("storage_1.json")));
+    await bench.openWithStorage(JSON.parse(String(frozen("storage_1.json"))));
     await expect(bench.book).toContainText(CHAPLAIN);
     await bench.goTo("Dice");
     await expect(bench.box("Roll 2")).toHaveValue("2d20kh1");

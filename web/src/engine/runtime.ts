@@ -21,7 +21,7 @@ export async function load(packed: string): Promise<void> {
 }
 
 export function answer({ name, parameters }: Question): unknown {
-  return Reflect.apply(answers[name], undefined, parameters);
+  return (answers[name] as (...parameters: unknown[]) => unknown)(...parameters);
 }
 
 /** After a failure, the module's memory cannot be trusted. */

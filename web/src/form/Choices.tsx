@@ -1,13 +1,14 @@
 // Controls for truths, enums and the rows of tables.
 
 import type { JSX } from "preact";
+import { isObject } from "../engine/paths";
 import type { Case, Edit, Json } from "../engine/types";
 import { IconButton } from "../parts/Icon";
 import { asText } from "../store/library";
 import { FillingContext, idOf, useFilling, type Slot } from "./context";
 import { useIsInvalid } from "./Faults";
 import { Labelled } from "./Field";
-import { asList, asObject, blankOf, fieldOf, isObject, withEdits } from "./values";
+import { asList, asObject, blankOf, fieldOf, withEdits } from "./values";
 
 /** A set of no more cases than this shows them all. */
 export const FEW_CASES = 8;

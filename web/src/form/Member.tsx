@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import { useEffect, useId, useState } from "preact/hooks";
 import { engine } from "../engine";
+import { isObject } from "../engine/paths";
 import type { DataEntry, JsonObject } from "../engine/types";
 import { Progress } from "../parts/Progress";
 import { useAnswer } from "../parts/useAnswer";
@@ -11,7 +12,6 @@ import { isBuiltIn, referenceTo } from "../store/names";
 import { work } from "../store/work";
 import { FillingContext, useFilling, type Slot } from "./context";
 import { Fields } from "./Field";
-import { isObject } from "./values";
 
 const MOST_FOUND = 30;
 
@@ -62,7 +62,10 @@ export function MemberSearch({ label, sheet, chosen, onChoose }: SearchProps): J
   const id = useId();
   const fitting = query === null ? [] : entries.value.filter((entry) => entry.sheets.includes(sheet));
   const found = search(fitting, query ?? "").slice(0, MOST_FOUND);
-  useEffect(() => void document.getElementById(id)?.parentElement?.scrollIntoView({ block: "nearest" }), [found.length > 0]);
+  useEffect(
+    () => void document.getElementById(id)?.parentElement?.scrollIntoView({ block: "nearest" }),
+    [found.length > 0],
+  );
 
   const look = (text: string): void => {
     setQuery(text);

@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isObject } from "../engine/paths";
 import type { Field, FieldType, Form, Json } from "../engine/types";
 import { Icon, IconButton } from "../parts/Icon";
 import { asText } from "../store/library";
@@ -10,7 +11,7 @@ import { idOf, useFilling, type Slot } from "./context";
 import { Faults, faultsWithin } from "./Faults";
 import { Control, Fields, hasOwnFaults } from "./Field";
 import { MemberSearch } from "./Member";
-import { asList, blankOf, fieldOf, isObject, withoutOptional } from "./values";
+import { asList, blankOf, fieldOf, withoutOptional } from "./values";
 
 /** A record of more fields than this folds into one line. */
 const FEW_FIELDS = 4;

@@ -1,10 +1,7 @@
 // The values of a data file, as JSON.
 
+import { isObject, withPart } from "../engine/paths";
 import type { Edit, FieldType, Form, Json, JsonObject, Path } from "../engine/types";
-
-export function isObject(value: Json | undefined): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 export const asObject = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
 export const asList = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
@@ -18,24 +15,12 @@ export function startsWith(path: Path, start: Path): boolean {
   return start.length <= path.length && start.every((step, index) => String(step) === String(path[index]));
 }
 
-/** A copy with the value at `path` replaced, or taken away if `to` is undefined. */
-function replaced(value: Json | undefined, [step, ...rest]: Path, to: Json | undefined): Json | undefined {
-  if (step === undefined) return to;
-  if (typeof step === "number") {
-    const item = replaced(asList(value)[step], rest, to);
-    return item === undefined ? asList(value).toSpliced(step, 1) : asList(value).toSpliced(step, 1, item);
-  }
-  const item = replaced(fieldOf(value, step), rest, to);
-  if (item !== undefined) return { ...asObject(value), [step]: item };
-  return Object.fromEntries(Object.entries(asObject(value)).filter(([name]) => name !== step));
-}
-
 /** What a value will be after these edits. `depth` is the length of its own path. */
 export function withEdits(values: Json, edits: Edit[], depth = 0): Json {
   let result: Json | undefined = values;
   for (const edit of edits) {
-    if ("set" in edit) result = replaced(result, edit.set.slice(depth), edit.to);
-    if ("remove" in edit) result = replaced(result, edit.remove.slice(depth), undefined);
+    if ("set" in edit) result = withPart(result, edit.set.slice(depth), edit.to);
+    if ("remove" in edit) result = withPart(result, edit.remove.slice(depth), undefined);
   }
   return result ?? null;
 }

@@ -2,8 +2,9 @@
 
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { isObject } from "../engine/paths";
 import type { Field, Json, JsonObject } from "../engine/types";
-import { asObject, fieldOf, isObject } from "../form/values";
+import { asObject, fieldOf } from "../form/values";
 import { decimal, toNumber } from "../parts/fractions";
 import { OddsChart } from "../parts/OddsChart";
 import { asText } from "../store/library";

@@ -30,7 +30,7 @@ interface Props {
 export function ExportDialog({ files, title, onClose }: Props): JSX.Element {
   const project = work.project.value;
   const templates = useAnswer(() => engine.catalogue(project), [project]).value?.templates;
-  const formats = [...(templates ?? []), ...ALWAYS];
+  const formats = [...(templates ?? []).filter(({ name }) => !ALWAYS.some((one) => one.name === name)), ...ALWAYS];
   const format = lastFormat.value;
   const answer = useAnswer((options) => engine.render(project, files, format, options), [project, format]);
   const text = answer.state === "done" ? answer.value?.value : null;

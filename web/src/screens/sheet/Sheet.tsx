@@ -138,7 +138,8 @@ function OpenSheet({ file }: { file: string }): JSX.Element {
       </div>
       <section
         class={isStale ? "result stale" : "result"}
-        aria-label="Result" tabIndex={0}
+        aria-label="Result"
+        tabIndex={0}
         aria-busy={evaluation.state === "working"}
       >
         <div class="verdict" role="status">

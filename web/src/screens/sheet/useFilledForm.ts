@@ -1,7 +1,7 @@
 // Keeps a form and its file's text in step. The text is the truth; the form runs ahead of it while the engine edits.
 
 import { batch } from "@preact/signals";
-import { useReducer, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { engine } from "../../engine";
 import type { Diagnostic, Edit, FilledForm } from "../../engine/types";
 import { asObject, withEdits } from "../../form/values";
@@ -51,7 +51,8 @@ export function useFilledForm(file: string): Filled {
   const project = work.project.value;
   const answer = useAnswer(async () => ({ project, ...(await engine.form(project, file)) }), [project, file]);
   const [queue] = useState<Queue>({ edits: [], run: undefined, isRunning: false, failure: null, ahead: null });
-  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
+  const [, setDrawings] = useState(0);
+  const redraw = (): void => setDrawings((count) => count + 1);
 
   async function drain(): Promise<void> {
     if (queue.isRunning) return;
