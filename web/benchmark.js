@@ -1,8 +1,8 @@
 // Times the built page in Chromium, and the native engine at the same work. Run `npm run benchmark` after `web/build`.
 // Each time is a median, up to the frame that shows the new hit points. Further arguments go to `cargo bench`.
 
-/* global console, process, URL, document, window, localStorage, performance, requestAnimationFrame, setTimeout */
-/* global MutationObserver, Event, StorageEvent */
+/* global console, process, URL, window, localStorage, performance, requestAnimationFrame, setTimeout */
+/* global Element, MutationObserver, Event, StorageEvent */
 
 import { chromium } from "@playwright/test";
 import { execFileSync } from "node:child_process";
@@ -16,14 +16,22 @@ const run = (program, ...rest) => execFileSync(program, rest, { stdio: ["ignore"
 
 /** In the page: `shown(hp)` gives the time at which the block first has these hit points. */
 function watch() {
+  let block;
+  let onChange = () => {};
+  const { attachShadow } = Element.prototype;
+  Element.prototype.attachShadow = function (options) {
+    block = attachShadow.call(this, options);
+    new MutationObserver(() => onChange()).observe(block, { childList: true });
+    return block;
+  };
   window.shown = (hp) =>
-    new Promise((resolve) => {
-      const observer = new MutationObserver(() => {
-        if (document.querySelector('[data-why="hp"]')?.textContent !== String(hp)) return;
-        observer.disconnect();
-        requestAnimationFrame(() => resolve(performance.now()));
-      });
-      observer.observe(document, { childList: true, subtree: true, characterData: true });
+    new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Error(`the block never showed ${hp} hit points`)), 30_000);
+      onChange = () => {
+        if (block.querySelector('[data-why="hp"]')?.textContent !== String(hp)) return;
+        // A task that a frame's callback starts runs once that frame has been laid out and painted.
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+      };
     });
   window.opened = window.shown(11);
   window.pause = () => new Promise((resolve) => setTimeout(resolve, 300));
@@ -34,6 +42,8 @@ async function open(browser, storage = {}) {
   const page = await browser.newPage();
   await page.addInitScript(watch);
   await page.addInitScript((storage) => Object.assign(localStorage, storage), storage);
+  // The browser is still busy with the new window, which is none of the page's work.
+  await page.waitForTimeout(1500);
   await page.goto(PAGE);
   return [page, await page.evaluate(() => window.opened)];
 }

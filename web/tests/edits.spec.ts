@@ -67,7 +67,7 @@ test("an error's path counts among the inherited items, in the rules' spelling",
 });
 
 test("every input of a shipped creature can be written back as the form shows it", () => {
-  for (const name of ["lich", "vampire", "ancient_gold_dragon", "werewolf", "srd51/monsters/archmage"]) {
+  for (const name of ["lich", "vampire", "ancient_gold_dragon", "werewolf", "srd51/archetypes/archmage"]) {
     const variant = `(extends: "${name}")`;
     const { form, values } = formOf(variant);
     const text = edited(`${form.sheet}()`, ...Object.entries(values).map(([input, to]) => ({ set: [input], to })));

@@ -2,8 +2,9 @@
 
 import { expect, test } from "@playwright/test";
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { initSync, Workspace } from "../engine/pkg/rulec.js";
 import { ROOT, RULEC } from "./programs";
 
@@ -13,7 +14,7 @@ const rulec = (...words: string[]) => execFileSync(RULEC, words, { cwd: ROOT, en
 test.beforeAll(() => initSync({ module: readFileSync(join(PACKAGE, "rulec_bg.wasm")) }));
 
 test("it passes the whole lock", () => {
-  const lock = new Workspace({}).lock([]);
+  const lock = new Workspace({}).lock(readdirSync(join(ROOT, "expected")));
   expect(lock.diagnostics).toEqual([]);
   expect(lock.data).toMatchObject({ failed: 0 });
   expect(lock.data).toEqual(JSON.parse(rulec("lock", "--format", "json")));
@@ -52,7 +53,8 @@ test("the manual's example runs, and its types check", () => {
   const cwd = test.info().outputPath();
   cpSync(PACKAGE, join(cwd, "node_modules/rulec"), { recursive: true });
   writeFileSync(join(cwd, "example.mjs"), code);
-  expect(execFileSync(process.execPath, ["example.mjs"], { cwd, encoding: "utf8" })).toBe(printed);
+  const output = execFileSync(process.execPath, ["example.mjs"], { cwd, encoding: "utf8" });
+  expect(stripVTControlCharacters(output)).toBe(printed);
 
   const options = "--noEmit --strict --checkJs --allowJs --skipLibCheck --module nodenext --types node example.mjs";
   execFileSync(join(ROOT, "web/node_modules/.bin/tsc"), options.split(" "), { cwd, stdio: "inherit" });

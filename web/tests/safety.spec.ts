@@ -115,7 +115,7 @@ test("hostile names, prose, labels and docs stay text @phone", async ({ bench, p
   await expectInert();
 });
 
-test("a zip's template is announced, and cannot act in the page", async ({ bench, page }) => {
+test("a zip's template is announced, and cannot act in the page", async ({ bench, page, faults }) => {
   const template = `{# escape: html #}<main><p>{{ instances[0].name }} was here</p>${HOSTILE}<a href="javascript:alert(3)">x</a></main>`;
   await bench.open("#library");
   await bench.upload("theirs.zip", zipSync({ "data/templates/html.html.j2": Buffer.from(template) }));
@@ -123,6 +123,9 @@ test("a zip's template is announced, and cannot act in the page", async ({ bench
   await bench.goTo("Sheet");
   await expect(bench.result).toContainText("Guard was here");
   await expect(page.locator(".book").locator("img, script, a")).toHaveCount(0);
+  // Chromium reports a handler as it parses it, even in the inert document where the block is cleaned.
+  await page.close();
+  expect(faults.splice(0).filter((fault) => !fault.includes("inline event handler"))).toEqual([]);
 });
 
 test("the page's policy forbids the network", async ({ bench, page, faults }) => {

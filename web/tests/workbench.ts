@@ -40,7 +40,8 @@ export class Bench {
 
   async openWithStorage(entries: Texts, hash = "") {
     await this.page.addInitScript((entries) => {
-      if (localStorage.length === 0) for (const [key, text] of Object.entries(entries)) localStorage.setItem(key, text);
+      if (location.protocol === "about:" || localStorage.length > 0) return;
+      for (const [key, text] of Object.entries(entries)) localStorage.setItem(key, text);
     }, entries);
     await this.open(hash);
   }

@@ -21,6 +21,8 @@ interface Request {
   params: { position: Position };
 }
 
+const CAPABILITIES = { hoverProvider: true, completionProvider: { triggerCharacters: ["."] }, documentFormattingProvider: true };
+
 /** The client would report a slow answer as an error, though it may only be waiting its turn. */
 const TIMEOUT_MS = 10 * 60 * 1000;
 
@@ -42,19 +44,17 @@ async function formatting({ engine, project, file }: Subject): Promise<unknown> 
   return [{ range: { start, end }, newText: insert }];
 }
 
-async function answer({ method, params }: Request, subject: Subject): Promise<unknown> {
-  const { engine, project, file } = subject;
+async function answer({ method, params }: Request, subject: () => Subject): Promise<unknown> {
+  // This comes while the editor is being made, so there is no subject yet.
+  if (method === "initialize") return { capabilities: CAPABILITIES };
+  const { engine, project, file } = subject();
   switch (method) {
-    case "initialize": {
-      const completionProvider = { triggerCharacters: ["."] };
-      return { capabilities: { hoverProvider: true, completionProvider, documentFormattingProvider: true } };
-    }
     case "textDocument/hover":
       return engine.hover(project, file, params.position);
     case "textDocument/completion":
       return engine.complete(project, file, params.position);
     case "textDocument/formatting":
-      return formatting(subject);
+      return formatting({ engine, project, file });
     default:
       return null;
   }
@@ -70,7 +70,7 @@ export function languageServer(subject: () => Subject): Extension {
       const request = JSON.parse(message) as Request;
       if (request.id === undefined) return;
       const reply = (result: unknown): void => receive(JSON.stringify({ jsonrpc: "2.0", id: request.id, result }));
-      answer(request, subject()).then(reply, (error: unknown) => {
+      answer(request, subject).then(reply, (error: unknown) => {
         warn(`The engine stopped: ${messageOf(error)}. Nothing that you wrote is lost.`);
         reply(null);
       });

@@ -5,12 +5,12 @@ const MOST_SHOWN = 5;
 
 type Titles = ReadonlyMap<string, string>;
 
-/** The engine's words, which hold names in backticks. A name that has a title is shown by it. */
+/** The engine's words, which hold names in backticks. A name that has a title is shown by it, as is a `“Title”`. */
 export function Words({ text, titles }: { text: string; titles?: Titles }): JSX.Element {
   const sentence = text.charAt(0).toUpperCase() + text.slice(1);
   const pieces = sentence.split("`").map((piece, index) => {
     if (index % 2 === 0) return piece;
-    const title = titles?.get(piece);
+    const title = titles?.get(piece) ?? /^“(.*)”$/.exec(piece)?.[1];
     return title ? <b>{title}</b> : <code>{piece}</code>;
   });
   return <>{pieces}</>;

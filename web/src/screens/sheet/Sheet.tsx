@@ -8,6 +8,7 @@ import type { Diagnostic } from "../../engine/types";
 import { FIRST_FILE } from "../../examples";
 import type { Fault } from "../../form/context";
 import { reveal, SheetForm, titlesOf } from "../../form/SheetForm";
+import { inFormWords } from "../../form/wording";
 import { Problems } from "../../parts/Problems";
 import { Progress } from "../../parts/Progress";
 import { Switch } from "../../parts/Switch";
@@ -73,7 +74,9 @@ function OpenSheet({ file }: { file: string }): JSX.Element {
   if (latest?.value) lastGood.current = { ...latest.value, project: latest.project, file: latest.file };
   const isStale = latest?.value === null && lastGood.current !== null;
 
-  const diagnostics = latest?.diagnostics ?? [];
+  const diagnostics = (latest?.diagnostics ?? []).flatMap((diagnostic) =>
+    filled && tab !== "Text" ? inFormWords(diagnostic, filled, latest?.file ?? file) : diagnostic,
+  );
   const titles = useMemo(() => (filled ? titlesOf(filled.form) : new Map<string, string>()), [filled?.form]);
 
   const wayTo = (diagnostic: Diagnostic): JSX.Element | null => {

@@ -6,13 +6,19 @@ import { engine } from "../../engine";
 import type { Diagnostic, Edit, FilledForm } from "../../engine/types";
 import { asObject, withEdits } from "../../form/values";
 import { useAnswer, type Answer } from "../../parts/useAnswer";
-import { baseName, isBuiltIn, pathOf } from "../../store/names";
+import { baseName, isBuiltIn, pathOf, referenceTo } from "../../store/names";
 import { messageOf, tell, warn } from "../../store/notices";
 import { go, route } from "../../store/route";
 import { work } from "../../store/work";
 
 /** For each copy made in this tab, the built-in file that it was made of. */
 export const originals = new Map<string, string>();
+
+/** A copy is not beside the built-in files, so "../party/odo.ron" must become "party/odo.ron". */
+function withPathsFromData(text: string, original: string): string {
+  const resolve = (path: string): string => new URL(path, `file:///${referenceTo(original)}`).pathname.slice(1);
+  return text.replace(/(?<=")\.\.\/[\w./]+\.ron(?=")/g, resolve);
+}
 
 /** Saves a file's text, and gives its name. A built-in file becomes a copy of the user's, in the same folder. */
 export function writeSheet(file: string, text: string, run?: string): string {
@@ -23,7 +29,7 @@ export function writeSheet(file: string, text: string, run?: string): string {
   const copy = work.freePath(pathOf(file).replace(/[^/]*$/, () => `my_${baseName(file)}`));
   originals.set(copy, file);
   batch(() => {
-    work.change({ files: { [copy]: text }, run });
+    work.change({ files: { [copy]: withPathsFromData(text, file) }, run });
     if (route.value.screen === "sheet") go("sheet", copy, "replace");
   });
   tell("This is now your own copy, saved in this browser as you type.");
