@@ -4,6 +4,7 @@
 //! instance. Equal steps and equal texts are stored once, so a bestiary pays for "a score of 12 gives +1" one time.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -24,6 +25,9 @@ const STEP_FUEL: u64 = 50;
 
 type Requests = Vec<(Arc<Subject>, Span)>;
 
+/// The first path to each member, by its subject's address.
+type Places = HashMap<usize, String>;
+
 pub(super) fn add(environment: &mut Environment<'_>) {
     environment.add_function("derivation", request);
     environment.add_function("derivations", answer);
@@ -31,8 +35,33 @@ pub(super) fn add(environment: &mut Environment<'_>) {
 }
 
 /// The path that `rulec explain` takes, for a page that asks for each derivation only when it is wanted.
-fn explain_path(instance: &Value, path: &str) -> Result<Option<String>, Error> {
-    Ok(from_the_top(instance, path)?.map(|(_, path)| path.text().to_owned()))
+/// A member's starts at the file that holds it: `foes[0].creature.ac`.
+fn explain_path(state: &mut State, instance: &Value, path: &str) -> Result<Option<String>, Error> {
+    let Some((subject, path)) = from_the_top(instance, path)? else { return Ok(None) };
+    let top = state.lookup("instance").unwrap_or_default();
+    let places = state.get_or_insert_extension_with(|| {
+        let mut places = Places::new();
+        find_places(&top, "", &mut places);
+        places
+    });
+    let place = places.get(&Arc::as_ptr(&subject).addr()).map_or("", String::as_str);
+    Ok(Some(format!("{place}.{}", path.text()).trim_start_matches('.').to_owned()))
+}
+
+fn find_places(value: &Value, place: &str, places: &mut Places) {
+    if let Some(view) = SheetView::of(value) {
+        let Entry::Vacant(entry) = places.entry(Arc::as_ptr(&view.subject).addr()) else { return };
+        entry.insert(place.to_owned());
+    }
+    for (key, part) in value.as_object().and_then(|object| object.try_iter_pairs()).into_iter().flatten() {
+        if part.as_object().is_some() {
+            let step = match key.as_str() {
+                Some(name) if name.chars().all(unicode_ident::is_xid_continue) => format!(".{name}"),
+                _ => format!("[{}]", json!(key)),
+            };
+            find_places(&part, &format!("{place}{step}"), places);
+        }
+    }
 }
 
 fn request(state: &mut State, instance: &Value, path: &str) -> Result<Option<usize>, Error> {
@@ -42,7 +71,7 @@ fn request(state: &mut State, instance: &Value, path: &str) -> Result<Option<usi
     Ok(Some(requests.len() - 1))
 }
 
-/// A member's path starts at its holder. `None` if the sheet has no such path.
+/// `None` if the sheet has no such path.
 fn from_the_top(instance: &Value, path: &str) -> Result<Option<(Arc<Subject>, Span)>, Error> {
     let not_an_instance = || Error::new(ErrorKind::InvalidOperation, "`derivation` takes an instance and a path");
     let view = SheetView::of(instance).ok_or_else(not_an_instance)?;
