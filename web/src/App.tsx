@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
+import { About } from "./About";
 import { Icon, IconButton, type IconName } from "./parts/Icon";
 import { Check } from "./screens/check/Check";
 import { Dice } from "./screens/dice/Dice";
@@ -64,6 +65,7 @@ export function App(): JSX.Element {
         <IconButton icon="undo" label="Undo" disabled={!work.canUndo.value} onClick={work.undo} />
         <IconButton icon="redo" label="Redo" disabled={!work.canRedo.value} onClick={work.redo} />
         <IconButton icon="theme" label="Switch between light and dark" onClick={switchTheme} />
+        <About />
       </header>
       <main>
         {storageTrouble.value && (

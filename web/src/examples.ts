@@ -19,7 +19,7 @@ interface Starter {
 }
 
 const scores = "abilities: {Str: 10, Dex: 10, Con: 10, Int: 10, Wis: 10, Cha: 10}";
-const monster = ["size: Medium", "level: 2", "cr: 1", scores, "speeds: {Walk: 30}"];
+const monster = ["size: Medium", 'type: "humanoid"', "level: 2", "cr: 1", scores, "speeds: {Walk: 30}"];
 
 /** By sheet, in the order offered. Any other sheet follows under its own name, and starts empty. */
 export const STARTERS = new Map<string, Starter>(
@@ -65,6 +65,7 @@ export const DICE_EXAMPLES = [
   { title: "Advantage", expressions: ["1d20", "2d20kh1", "2d20kl1"] },
   { title: "Ability scores", expressions: FIRST_DICE },
   { title: "Greatsword or greataxe", expressions: ["2d6 + 3", "1d12 + 3"] },
+  { title: "Fireball, and half", expressions: ["8d6", "odds(floor(r / 2) for r in 8d6)"] },
   { title: "Exploding dice", expressions: ["1d6!", "1d8!"] },
   { title: "Fate dice", expressions: ["4dF"] },
   { title: "Counting successes", expressions: ["repeat(6, odds(if r >= 8 then 1 else 0 for r in 1d10))"] },

@@ -1,6 +1,6 @@
 // The Rules screen and its editor, and the engine's thread behind them.
 
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import { expect, test } from "./workbench";
 
 const TOUGH = "rules/tough.rules";
@@ -10,6 +10,25 @@ const moves = (page: Page) => page.getByRole("region", { name: "What the house r
 async function retype(page: Page, text: string) {
   await editor(page).press("ControlOrMeta+a");
   await page.keyboard.insertText(text);
+}
+
+/** Points at a word, wherever the font has put it. A change to the editor drops a hover, so it points until one shows. */
+async function hoverOver(page: Page, word: string): Promise<Locator> {
+  const tooltip = page.locator(".cm-lsp-hover-tooltip");
+  const middleOf = (line: Element, word: string): [number, number] => {
+    const text = [...line.childNodes].find((node) => node.textContent?.includes(word)) as Text;
+    const range = new Range();
+    range.setStart(text, text.data.indexOf(word));
+    range.setEnd(text, text.data.indexOf(word) + word.length);
+    const { x, y, width, height } = range.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+  };
+  await expect(async () => {
+    await page.mouse.move(0, 0);
+    await page.mouse.move(...(await page.locator(".cm-line", { hasText: word }).evaluate(middleOf, word)));
+    await expect(tooltip).toBeVisible({ timeout: 10_000 });
+  }).toPass();
+  return tooltip;
 }
 
 test("a house rule is written, compared, kept over a reload and switched off @phone", async ({ bench, page }) => {
@@ -45,21 +64,15 @@ test("the editor marks an error, completes a name, explains it and formats", asy
   const formatted = "extends Creature\noverride hp = base + passive_perception\n";
   await expect.poll(async () => (await bench.storedFiles())[TOUGH]?.replace("\n\n", "\n")).toBe(formatted);
 
-  await editor(page)
-    .locator(".cm-line", { hasText: "override" })
-    .hover({ position: { x: 240, y: 10 } });
-  await expect(page.locator(".cm-lsp-hover-tooltip")).toContainText("passive_perception: Int");
+  await expect(await hoverOver(page, "passive_perception")).toContainText("passive_perception: Int");
 });
 
 test("a stranger's comment stays text in a hover and in the list", async ({ bench, page }) => {
   const hostile = '<img src="x.png" onerror="alert(1)"> ![a](y.png) [b](javascript:alert(1)) <form>c</form>';
-  const text = `// ${hostile}\nextends Creature\n/// ${hostile}\noutput Q = 1\n`.replace("Q", "q".repeat(30));
+  const text = `// ${hostile}\nextends Creature\n/// ${hostile}\noutput blessing = 1\n`;
   await bench.openWith({ [TOUGH]: text }, `#rules/${TOUGH}`);
-  await editor(page)
-    .locator(".cm-line", { hasText: "output" })
-    .hover({ position: { x: 150, y: 10 } });
-  const hover = page.locator(".cm-lsp-hover-tooltip");
-  await expect(hover).toBeVisible();
+  const hover = await hoverOver(page, "blessing");
+  await expect(hover).toContainText("Int");
   await expect(hover.locator("img, a, form")).toHaveCount(0);
   await expect(page.getByRole("navigation", { name: "Rules files" })).toContainText('<img src="x.png"');
 });

@@ -1,5 +1,6 @@
 // The library, dice, and checking a block.
 
+import { DICE_EXAMPLES } from "../src/examples";
 import { SERGEANT } from "./samples";
 import { expect, test } from "./workbench";
 
@@ -54,6 +55,16 @@ test("dice are compared exactly and at least @phone", async ({ bench, page }) =>
   const isDrawn = (canvas: HTMLCanvasElement) =>
     canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
   await expect.poll(() => page.getByRole("img", { name: /^Chart/ }).evaluate(isDrawn)).toBe(true);
+});
+
+test("each example of dice has an answer", async ({ bench, page }) => {
+  await bench.open("#dice");
+  for (const { title, expressions } of DICE_EXAMPLES) {
+    await bench.button(title).click();
+    await expect(page.getByRole("columnheader")).toHaveText(["Exactly", ...expressions]);
+  }
+  // The last needs 11 or more, on one die and on the better of two.
+  await expect(page.getByRole("row", { name: /^yes/ }).getByRole("cell")).toHaveText(["50%", "75%"]);
 });
 
 test("a block's findings are marked in place, and it imports mended @phone", async ({ bench, page }) => {

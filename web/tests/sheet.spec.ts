@@ -17,6 +17,10 @@ test("a first visit opens on the guard, whose numbers follow the form and explai
 
   await bench.book.locator('[data-why="ac"]').press("Enter");
   await expect(bench.dialog).toContainText("17 = 13 chain shirt + 2 Dexterity + 2 shield");
+  await bench.dialog.getByText("The formulas").click();
+  await bench.dialog.getByText("shield_bonus = 2").click();
+  await expect(bench.dialog.getByText("shield = true given")).toBeVisible();
+  await bench.expectUsable();
   await page.keyboard.press("Escape");
   await expect(bench.dialog).toBeHidden();
 
@@ -99,6 +103,20 @@ test("an error shows at its field, the last good block stays, and undo mends it 
   await expect(bench.box("Hit dice")).toHaveValue("many");
 });
 
+test("a message beside the form speaks of its fields, and never of the file's text", async ({ bench, page }) => {
+  await bench.open();
+  await bench.unfold("Attacks");
+  await bench.button("Add to Multiattack").click();
+  await expect(bench.box("Attack")).toHaveAccessibleDescription(/^Fill in Attack/);
+  await bench.box("Attack").fill("Spear");
+
+  await bench.menu("Race").selectOption("");
+  await expect(bench.result.getByRole("listitem").locator("span")).toHaveText(
+    "A creature needs a Race, or its own Size",
+  );
+  await expect(page.locator(".problems code")).toHaveCount(0);
+});
+
 test("Show unfolds the way to an error", async ({ bench }) => {
   const text = `(extends: "monsters/ogre.ron", own_attacks: [(name: "Stomp", dice: "2d")])`;
   await bench.openWith({ "data/stomper.ron": text }, "#sheet/data/stomper.ron");
@@ -157,6 +175,12 @@ test("an encounter is built by searching for its foes @phone", async ({ bench, p
   await expect(bench.book.locator(".answer")).toContainText(/900 XP.*moderate|moderate.*900 XP/is);
   await bench.button("Remove Party levels 4").click();
   await expect(bench.book.locator(".answer")).toContainText(/high/i);
+
+  await page.reload();
+  await bench.menu("Add to Foes").fill("goblin warrior");
+  await page.getByRole("option", { name: /^Goblin Warrior/ }).click();
+  await page.getByRole("article").filter({ hasText: "Goblin Warrior" }).locator('[data-why$="ac"]').click();
+  await expect(bench.dialog).toContainText("15 = 11 leather armor + 2 Dexterity + 2 shield");
 });
 
 test("a duel's odds are drawn as charts", async ({ bench }) => {
@@ -209,11 +233,29 @@ test("every export downloads, and printing leaves only the block", async ({ benc
   await expect(page.getByRole("navigation")).toBeHidden();
 });
 
-test("the dark theme is readable, and is remembered", async ({ bench, page }) => {
+test("the dark theme is remembered, and every screen is readable in it", async ({ bench, page }) => {
   await bench.open();
   await bench.button("Switch between light and dark").click();
   await page.reload();
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
   await expect(bench.book).toContainText("AC 16");
+  await bench.expectUsable();
+
+  for (const [screen, words] of [
+    ["Library", "Aboleth"],
+    ["Rules", "override"],
+    ["Dice", "Average 10.5"],
+    ["Check a block", "The block will show here"],
+  ] as const) {
+    await bench.goTo(screen);
+    await expect(page.getByRole("main")).toContainText(words);
+    await bench.expectUsable();
+  }
+});
+
+test("the page carries its credits and licences", async ({ bench }) => {
+  await bench.open();
+  await bench.button("About").click();
+  await expect(bench.box("Credits and licences")).toHaveValue(/Creative Commons.*OPEN GAME LICENSE.*MIT.*preact/s);
   await bench.expectUsable();
 });

@@ -21,7 +21,11 @@ interface Request {
   params: { position: Position };
 }
 
-const CAPABILITIES = { hoverProvider: true, completionProvider: { triggerCharacters: ["."] }, documentFormattingProvider: true };
+const CAPABILITIES = {
+  hoverProvider: true,
+  completionProvider: { triggerCharacters: ["."] },
+  documentFormattingProvider: true,
+};
 
 /** The client would report a slow answer as an error, though it may only be waiting its turn. */
 const TIMEOUT_MS = 10 * 60 * 1000;

@@ -140,10 +140,7 @@ export const answers = {
   },
 
   explain(project: T.Project, file: string, path: string): T.Outcome<T.Explanation> {
-    return outcome(() => {
-      const { text, data } = workspaceOf(project).explain(file, path);
-      return { sum: null, ...(data as Omit<T.Explanation, "sum" | "text">), text };
-    });
+    return reported(() => workspaceOf(project).explain(file, path));
   },
 
   odds: (project: T.Project, expressions: string[], file: string | null): T.Outcome<T.Odds[]> =>

@@ -192,13 +192,11 @@ export interface Step {
 export interface Explanation {
   name: string;
   value: Json;
-  /** `AC 16 = 13 chain shirt + 1 Dexterity + 2 shield`; null for a value that is no labelled sum. */
-  sum: string | null;
+  /** `AC 16 = 13 chain shirt + 1 Dexterity + 2 shield`, if the value is a labelled sum. */
+  sum?: string | null;
   terms?: { label: string | null; value: number | string }[];
   /** The first is the value asked for. */
   steps: Step[];
-  /** As `rulec explain` prints it. */
-  text: string;
 }
 
 /** Chances are exact fractions, such as `"1/36"`, whose parts may be too long for a `number`. */

@@ -8,6 +8,7 @@ import { IconButton } from "../parts/Icon";
 import { Problems, Words } from "../parts/Problems";
 import { Progress } from "../parts/Progress";
 import { useAnswer } from "../parts/useAnswer";
+import { Working } from "./Steps";
 
 export interface Question {
   path: string;
@@ -68,10 +69,10 @@ export function Why({ project, file, question, onClose }: Props): JSX.Element {
           </p>
         )}
       </div>
-      {explanation && (
+      {explanation && first?.kind === "formula" && (
         <details>
           <summary>The formulas</summary>
-          <pre tabIndex={0}>{explanation.text}</pre>
+          <Working steps={explanation.steps} step={first} />
         </details>
       )}
       {answer.value && !explanation && <Problems diagnostics={answer.value.diagnostics} />}

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { engine } from "../../engine";
-import type { Odds, Options, Outcome } from "../../engine/types";
+import type { Diagnostic, Json, Odds, Options, Outcome } from "../../engine/types";
 import { DICE_EXAMPLES, FIRST_DICE } from "../../examples";
 import { decimal, percent, toNumber } from "../../parts/fractions";
 import { Icon, IconButton } from "../../parts/Icon";
@@ -33,15 +33,25 @@ async function askEach(expressions: string[], options: Options): Promise<Answers
   return answers;
 }
 
+function nameOf(outcome: Json | undefined): string {
+  if (typeof outcome === "boolean") return outcome ? "yes" : "no";
+  return asText(outcome);
+}
+
 function seriesOf(answers: Answers, mode: (typeof MODES)[number]): Series[] {
   return answers.flatMap((answer, index) =>
     (answer?.value ?? []).map((odds) => {
       const chances = odds.outcomes.map(({ total, outcome, probability, at_least }) => {
-        return [asText(total ?? outcome), mode === "Exactly" ? probability : at_least] as const;
+        return [nameOf(total ?? outcome), mode === "Exactly" ? probability : at_least] as const;
       });
       return { title: odds.dice, color: SERIES_COLORS[index] ?? "--ink", chances: new Map(chances) };
     }),
   );
+}
+
+/** Advice about the command line's options is of no use here. */
+function withoutOptions(diagnostic: Diagnostic): Diagnostic {
+  return diagnostic.help?.includes("`--") ? { ...diagnostic, help: "write dice, such as `2d6 + 3`" } : diagnostic;
 }
 
 function summarise({ chance, mean, spread, outcomes }: Odds): string {
@@ -90,7 +100,7 @@ export function Dice(): JSX.Element {
               />
               <div role="status">
                 {odds && <small>{summarise(odds)}</small>}
-                <Problems diagnostics={outcome?.diagnostics ?? []} />
+                <Problems diagnostics={outcome?.diagnostics.map(withoutOptions) ?? []} />
               </div>
             </div>
           );
@@ -100,6 +110,14 @@ export function Dice(): JSX.Element {
             <Icon name="add" /> Compare another
           </button>
         )}
+      </div>
+      <div class="panel chances">
+        <Switch label="Chance of" options={MODES} value={mode} onChange={setMode} />
+        <Progress answer={answer} doing="Counting" />
+        <OddsChart series={series} label={`Chart of the chance of ${mode.toLowerCase()} each result`} />
+        {series.length > 0 && <OddsTable series={series} heading={mode} />}
+      </div>
+      <div class="panel examples">
         <h2>Try</h2>
         <div class="chips">
           {DICE_EXAMPLES.map((example) => (
@@ -112,12 +130,6 @@ export function Dice(): JSX.Element {
           <code>kh3</code> keeps the highest three, <code>kl1</code> the lowest one, <code>dl1</code> drops the lowest,
           and <code>!</code> explodes.
         </p>
-      </div>
-      <div class="panel">
-        <Switch label="Chance of" options={MODES} value={mode} onChange={setMode} />
-        <Progress answer={answer} doing="Counting" />
-        <OddsChart series={series} label={`Chart of the chance of ${mode.toLowerCase()} each result`} />
-        {series.length > 0 && <OddsTable series={series} heading={mode} />}
       </div>
     </div>
   );

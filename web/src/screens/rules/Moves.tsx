@@ -5,15 +5,18 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { withCode } from "../../editor/TextEditor";
 import { engine } from "../../engine";
 import type { Change, DataEntry, Diff, Json, Options, RulesEntry } from "../../engine/types";
+import { toNumber } from "../../parts/fractions";
 import { Progress } from "../../parts/Progress";
 import { useAnswer } from "../../parts/useAnswer";
-import { baseName, counted, inWords, pathOf, stem } from "../../store/names";
+import { sheetTitle, titleOf } from "../../store/library";
+import { baseName, counted } from "../../store/names";
 import { addressOf } from "../../store/route";
 import { work } from "../../store/work";
 
 /** The comparison waits for a pause in the typing. */
 const PAUSE_MS = 400;
 const FIRST_ROWS = 12;
+const FIRST_OUTPUTS = 6;
 
 export function Moves({ rules }: { rules: RulesEntry[] }): JSX.Element {
   const on = work.houseRules.value;
@@ -48,11 +51,11 @@ function Comparison({ sheets }: { sheets: string[] }): JSX.Element {
   const [diff, error] = [answer.value?.value, answer.value?.diagnostics[0]];
 
   const linkTo = (file: string): JSX.Element => {
-    const name = library.current?.find((entry) => entry.file === file)?.values.name;
+    const entry = library.current?.find((one) => one.file === file);
     return (
       <>
-        <a href={addressOf("sheet", file)}>{typeof name === "string" ? name : inWords(stem(file))}</a>{" "}
-        <small class="faint">{pathOf(file).split("/").slice(1, -1).join("/")}</small>
+        <a href={addressOf("sheet", file)}>{titleOf(file, entry?.values.name)}</a>{" "}
+        <small class="faint">{sheetTitle(entry?.sheets[0] ?? "")}</small>
       </>
     );
   };
@@ -81,12 +84,16 @@ interface ResultProps {
 function Result({ diff: { compared, changes, broken }, linkTo }: ResultProps): JSX.Element {
   const [chosen, choose] = useState("");
   const [showsAll, showAll] = useState(false);
+  const [showsEveryOutput, showEveryOutput] = useState(false);
   const byOutput = new Map<string, Change[]>();
   for (const change of changes) {
     if (!byOutput.has(change.output)) byOutput.set(change.output, []);
     byOutput.get(change.output)?.push(change);
   }
-  const output = byOutput.has(chosen) ? chosen : ([...byOutput.keys()][0] ?? "");
+  // Those that moved by some amount come first, and the widest of them before the rest.
+  const measured = (moved: Change[]): number => filesOf(moved.filter(({ change }) => change !== undefined));
+  const outputs = [...byOutput].sort(([, a], [, b]) => measured(b) - measured(a));
+  const output = byOutput.has(chosen) ? chosen : (outputs[0]?.[0] ?? "");
   const rows = (byOutput.get(output) ?? []).toSorted((a, b) => Math.abs(amount(b)) - Math.abs(amount(a)));
 
   return (
@@ -111,11 +118,16 @@ function Result({ diff: { compared, changes, broken }, linkTo }: ResultProps): J
         </div>
       )}
       <div class="outputs" role="group" aria-label="What moved">
-        {[...byOutput].map(([name, moved]) => (
+        {outputs.slice(0, showsEveryOutput ? undefined : FIRST_OUTPUTS).map(([name, moved]) => (
           <button aria-pressed={name === output} onClick={() => choose(name)}>
             <code>{name}</code> <small>{`${filesOf(moved)} moved${spread(moved)}`}</small>
           </button>
         ))}
+        {!showsEveryOutput && outputs.length > FIRST_OUTPUTS && (
+          <button class="link" onClick={() => showEveryOutput(true)}>
+            {outputs.length - FIRST_OUTPUTS} more
+          </button>
+        )}
       </div>
       {rows.length > 0 && (
         <table>
@@ -151,10 +163,8 @@ function filesOf(changes: Change[]): number {
   return new Set(changes.map((change) => change.file)).size;
 }
 
-/** A change may be a fraction, such as "7/2". */
 function amount({ change = 0 }: Change): number {
-  const [numerator, denominator = 1] = String(change).split("/");
-  return Number(numerator) / Number(denominator);
+  return toNumber(String(change));
 }
 
 function signed(number: number): string {

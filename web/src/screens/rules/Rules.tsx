@@ -1,6 +1,7 @@
 // The Rules screen: the rules files, an editor for one, and what the house rules move.
 
 import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
 import { TextEditor } from "../../editor/TextEditor";
 import { engine } from "../../engine";
 import type { RulesEntry } from "../../engine/types";
@@ -23,15 +24,22 @@ export function Rules(): JSX.Element {
   const file = route.value.subject || fallback?.file;
   const entry = rules.find((entry) => entry.file === file);
 
+  // On a narrow screen the open file is above the list that it was chosen from.
+  useEffect(() => scrollTo(0, 0), [route.value.subject]);
+
   return (
     <div class="screen rules-screen">
-      <h1>Rules</h1>
-      <p class="faint">
-        Every number comes from a formula that you can read here. A house rule changes some of them, everywhere, for as
-        long as it is switched on.
-      </p>
+      <header class="toolbar">
+        <div>
+          <h1>Rules</h1>
+          <p class="faint">
+            Every number comes from a formula that you can read here. A house rule changes some of them, everywhere, for
+            as long as it is switched on.
+          </p>
+        </div>
+      </header>
       {catalogue.state !== "working" && <Progress answer={catalogue} doing="Reading the rules" />}
-      <div class="rules-layout">
+      <div class={route.value.subject ? "rules-layout chosen" : "rules-layout"}>
         <RulesList rules={rules} open={file} />
         <div class="rules-work">
           {file && (entry || file in project.files) ? (
