@@ -38,10 +38,9 @@ function watch() {
 }
 
 /** A first visit, so nothing is cached. */
-async function open(browser, storage = {}) {
+async function open(browser) {
   const page = await browser.newPage();
   await page.addInitScript(watch);
-  await page.addInitScript((storage) => Object.assign(localStorage, storage), storage);
   // The browser is still busy with the new window, which is none of the page's work.
   await page.waitForTimeout(1500);
   await page.goto(PAGE);
@@ -79,7 +78,11 @@ async function field(browser) {
 /** The rule changes as when it is typed in another tab, so that the block is in view. */
 async function rule(browser) {
   const tough = (bonus) => `extends Creature\noverride hp = base + ${bonus}\n`;
-  const [page] = await open(browser, { [RULE]: tough(0), "rulec/house-rules": "rules/tough.rules" });
+  const [page] = await open(browser);
+  const stored = { [RULE]: tough(0), "rulec/house-rules": "rules/tough.rules" };
+  await page.evaluate((stored) => void Object.assign(localStorage, stored), stored);
+  await page.reload();
+  await page.evaluate(() => window.opened);
   const times = [];
   for (let bonus = 1; times.length < EDITS; bonus++) {
     const change = async ([key, newValue, hp]) => {

@@ -38,11 +38,11 @@ export class Bench {
     await this.openWithStorage(Object.fromEntries(entries), hash);
   }
 
+  /** An init script would be quicker. But if one touches a file's storage, Chromium at times gives the page an empty one. */
   async openWithStorage(entries: Texts, hash = "") {
-    await this.page.addInitScript((entries) => {
-      if (location.protocol === "about:" || localStorage.length > 0) return;
-      for (const [key, text] of Object.entries(entries)) localStorage.setItem(key, text);
-    }, entries);
+    await this.open("#check");
+    await this.page.evaluate((entries) => void Object.assign(localStorage, entries), entries);
+    await this.page.goto("about:blank");
     await this.open(hash);
   }
 
