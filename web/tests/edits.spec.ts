@@ -37,6 +37,12 @@ test("values are written as a person would type them, and comments stay", () => 
   }
 });
 
+test("a formatted file stays formatted as it grows", () => {
+  const feature = (name: string): JsonObject => ({ name, text: "It does a thing that takes many words to tell." });
+  const text = edited('Creature(extends: "guard")\n', { set: ["features"], to: [feature("One"), feature("Two")] });
+  expect(text).toMatch(/^ {8}\(name: "One", .*\n {8}\(name: "Two", /m);
+});
+
 test("a variant changes one key of an inherited map, drops another, and inherits again", () => {
   const parent = '(extends: "adult_red_dragon")';
   const text = edited(parent, { set: ["speeds", "Fly"], to: 10 }, { remove: ["speeds", "Climb"] });

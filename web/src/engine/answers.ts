@@ -107,13 +107,15 @@ export const answers = {
     return outcome(() => {
       let text = workspaceOf(project).source(file);
       const edited = (): Workspace => workspaceOf({ ...project, files: { ...project.files, [file]: text } });
+      // A file that is laid out as `rulec fmt` would have it stays so. Any other keeps its author's layout.
+      const isFormatted = edited().format(file) === text;
       for (const edit of edits) {
         const filled = edited().form(file).data as T.FilledForm;
         for (const { path, ron } of textEdits(filled, edit, (sheet) => blankForm(project, sheet).value)) {
           text = edited().edit(file, path, ron);
         }
       }
-      return text;
+      return isFormatted ? edited().format(file) : text;
     });
   },
 

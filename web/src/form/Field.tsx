@@ -49,13 +49,16 @@ interface LabelledProps {
 
 export function Labelled({ slot, doc, badge }: LabelledProps): JSX.Element {
   const { form, titles } = useFilling();
-  const { kind } = withoutOptional(slot.type);
+  const type = withoutOptional(slot.type);
+  const { kind } = type;
   const id = idOf(slot.path);
   const isOneControl = kind === "bool" || kind === "choice" || isTyped(slot.type);
   const control = <Control slot={{ ...slot, describedBy: `${id}-about` }} />;
   // Settled once, so that a box does not move while it is typed in.
   const [isRoomy] = useState(typeof slot.value === "string" && kind === "text" && slot.value.length > ROOMY_TEXT);
-  const width = !isOneControl || slot.long ? "wide" : isRoomy ? "roomy" : "";
+  const cases = type.kind === "choice" ? (form.choices[type.name] ?? []) : [];
+  const hasLongCases = cases.filter(({ title }) => title.length > ROOMY_TEXT).length > cases.length / 3;
+  const width = !isOneControl || slot.long ? "wide" : isRoomy || hasLongCases ? "roomy" : "";
   return (
     <div
       id={`${id}-place`}

@@ -1,7 +1,7 @@
 // One data file: its form or its text, and beside them what it works out to.
 
 import type { JSX } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { TextEditor } from "../../editor/TextEditor";
 import { engine } from "../../engine";
 import type { Diagnostic } from "../../engine/types";
@@ -55,6 +55,20 @@ export function Sheet(): JSX.Element {
 /** On a narrow screen the result is a third tab. */
 const TABS = ["Form", "Text", "Result"] as const;
 
+type Tab = (typeof TABS)[number];
+
+/** Each tab comes back scrolled as it was left. */
+function useTab(): [Tab, (tab: Tab) => void] {
+  const [tab, setTab] = useState<Tab>("Form");
+  const scrolled = useRef(new Map<Tab, number>());
+  useLayoutEffect(() => scrollTo(0, scrolled.current.get(tab) ?? 0), [tab]);
+  const choose = (next: Tab): void => {
+    scrolled.current.set(tab, scrollY);
+    setTab(next);
+  };
+  return [tab, choose];
+}
+
 function faultsOf(diagnostic: Diagnostic, file: string): Fault[] {
   const places = diagnostic.places.filter((place) => place.file === file);
   return places.flatMap(({ path }) => (path && path.length > 0 ? [{ path, diagnostic }] : []));
@@ -62,7 +76,7 @@ function faultsOf(diagnostic: Diagnostic, file: string): Fault[] {
 
 function OpenSheet({ file }: { file: string }): JSX.Element {
   const project = work.project.value;
-  const [tab, setTab] = useState<(typeof TABS)[number]>("Form");
+  const [tab, setTab] = useTab();
   const evaluation = useAnswer(
     async (options) => ({ project, file, ...(await engine.evaluate(project, file, options)) }),
     [project, file],
