@@ -43,6 +43,15 @@ test("a formatted file stays formatted as it grows", () => {
   expect(text).toMatch(/^ {8}\(name: "One", .*\n {8}\(name: "Two", /m);
 });
 
+test("several edits of a built-in file all reach its text", () => {
+  const edits = [
+    { set: ["name"], to: "Watchman" },
+    { set: ["level"], to: 4 },
+  ];
+  const text = succeeded(answers.edit(projectOf("()"), "<built-in>/data/archetypes/guard.ron", edits));
+  expect(evaluated(text)).toMatchObject({ name: "Watchman", hp: 22 });
+});
+
 test("a variant changes one key of an inherited map, drops another, and inherits again", () => {
   const parent = '(extends: "adult_red_dragon")';
   const text = edited(parent, { set: ["speeds", "Fly"], to: 10 }, { remove: ["speeds", "Climb"] });

@@ -103,9 +103,11 @@ export const answers = {
   form,
   blankForm,
 
-  edit(project: T.Project, file: string, edits: T.Edit[]): T.Outcome<string> {
+  edit(project: T.Project, original: string, edits: T.Edit[]): T.Outcome<string> {
     return outcome(() => {
-      let text = workspaceOf(project).source(file);
+      let text = workspaceOf(project).source(original);
+      // A built-in file cannot change, so a file of the project stands in for it between the edits.
+      const file = original.replace(BUILT_IN, "");
       const edited = (): Workspace => workspaceOf({ ...project, files: { ...project.files, [file]: text } });
       // A file that is laid out as `rulec fmt` would have it stays so. Any other keeps its author's layout.
       const isFormatted = edited().format(file) === text;
