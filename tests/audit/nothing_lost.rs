@@ -266,6 +266,9 @@ fn it_is_the_creature_itself_until_a_trait_speaks_of_another() {
     let traits = [
         ("Whenever the warden takes cold damage, it must succeed on a DC 19 Wisdom saving throw or sulk.", 0),
         ("When a creature touches the warden, it must succeed on a DC 19 Wisdom saving throw or sulk.", 1),
+        ("After a heavy blow, the warden must succeed on a DC 19 Wisdom saving throw or sulk.", 0),
+        ("Each creature within 10 feet of the warden must succeed on a DC 19 Wisdom saving throw.", 1),
+        ("A creature that hits the warden must make a DC 19 Wisdom saving throw.", 1),
         ("If a horse sees the warden, it must make a DC 19 Wisdom saving throw.", 1),
     ];
     for (words, findings) in traits {

@@ -239,13 +239,14 @@ fn a_failing_test_is_shown_at_its_line_in_whichever_file_has_it() {
         ("rules/part.rules", "\ntest \"wrong\" = share(3) == 1\ntest \"stops\" = share(0) == 1"),
         ("rules/house.rules", "extends A\noverride share(n) = 1\n\ntest \"house\" = share(1) == 6"),
     ]);
-    for (path, lines) in [("rules/part.rules", &[1, 2][..]), ("rules/house.rules", &[3]), ("rules/a.rules", &[3])] {
+    // The test that stops is also shown at the division.
+    for (path, lines) in [("rules/part.rules", &[1, 2][..]), ("rules/house.rules", &[3]), ("rules/a.rules", &[2, 3])] {
         editor.open(path);
         let found = editor.diagnostics(path);
         let found: Vec<u64> = found.iter().map(|error| error["range"]["start"]["line"].as_u64().unwrap()).collect();
         assert_eq!(found, lines, "{path}");
     }
-    let message = editor.diagnostics("rules/a.rules")[0]["message"].take();
+    let message = editor.diagnostics("rules/a.rules")[1]["message"].take();
     assert!(message.as_str().unwrap().starts_with("the test \"own\" fails\n`share(2)` is 3\nhelp: "), "{message}");
 }
 

@@ -313,8 +313,11 @@ impl<'a> Reader<'a> {
     /// With `is_alone`, the entry has spoken of no one else, so `it` is the creature.
     fn rolls_itself(&self, before: &str, is_alone: bool) -> bool {
         static IT: Pattern = Pattern::new(r"(?i)\bit (?:must (?:succeed on|make)|makes|succeeds on) an? $");
-        static SAVER: Pattern =
-            Pattern::new(r"(?i)\bthe ((?:(?:\L|['’-])+ ){1,3})(?:must (?:succeed on|make)|makes|succeeds on) an? $");
+        // It must open its clause: in `each creature near the dragon must succeed`, the dragon rolls nothing.
+        static SAVER: Pattern = Pattern::new(concat!(
+            r"(?i)(?:^|[.,;:]\s|\b(?:and|but|then|or|unless|if) )",
+            r"the ((?:(?:\L|['’-])+ ){1,3})(?:must (?:succeed on|make)|makes|succeeds on) an? $",
+        ));
         if is_alone && IT.is_match(before) {
             return true;
         }
