@@ -33,6 +33,16 @@ fn each_changes_the_figures_that_it_says() {
 }
 
 #[test]
+fn they_change_a_characters_hit_dice_too() {
+    // Odo is a paladin of level 5, who rolled 7, 3, 9 and 5. Each level adds 2 for Constitution, and 1 as he is a dwarf.
+    let sheet = Project::built_in().sheet("Character").unwrap();
+    for (with, hit_dice, hp) in [("elite", "8d10 + 16", 34 + 3 * 6 + 8 * 3), ("weak", "3d10 + 6", 20 + 3 * 3)] {
+        let odo = results(&sheet.instance_from_ron(&format!("(extends: odo, with: [{with}])")).unwrap());
+        assert_eq!(json!([odo["hit_dice"], odo["hp"]]), json!([hit_dice, hp]), "{with}");
+    }
+}
+
+#[test]
 fn they_add_to_what_the_creature_has() {
     let more = r#"resistances: "Cold", immunities: "Slashing from nonmagical attacks", condition_immunities: "Poisoned",
         senses: {Darkvision: 120}, entries: [(name: "Stench", text: "It reeks.")]"#;

@@ -134,7 +134,7 @@ impl Checker<'_> {
                 _ => {
                     let values = scope
                         .names()
-                        .chain(program.names.visible_rules(viewer))
+                        .chain(program.names_seen_by(viewer))
                         .filter(|value| value.eq_ignore_ascii_case(text));
                     error
                         .help("declare it in an `enum`, or as a row of a table")

@@ -104,7 +104,7 @@ impl Checker<'_> {
             let error = error.label(name, "not declared");
             let is_called =
                 |other: &&str| program.names.any_rule(other).is_some_and(|rule| program[rule].role == Role::Function);
-            let rules = program.names.visible_rules(viewer).filter(|other| is_called(other) == called);
+            let rules = program.names_seen_by(viewer).filter(|other| is_called(other) == called);
             match text {
                 _ if called && let Some(help) = habits::advice(text) => error.help(help),
                 _ if called => error.help("declare it with `fn`").suggest(name, rules.chain(library::names())),
@@ -174,7 +174,7 @@ fn entries_for(program: &Program, viewer: Viewer, case: &str, hint: Option<&Type
         let ty = program.names.rule(name, viewer).map(|rule| &program[rule].ty);
         matches!(ty, Some(Type::Map(key, value)) if has_case(key) && value.is_number())
     };
-    let maps = program.names.visible_rules(viewer).filter(|_| !hint.is_some_and(has_case)).filter(gives_number);
+    let maps = program.names_seen_by(viewer).filter(|_| !hint.is_some_and(has_case)).filter(gives_number);
     let mut entries: Vec<String> = maps.map(|map| format!("{map}[{case}]")).collect();
     entries.sort();
     entries

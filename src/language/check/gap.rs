@@ -24,7 +24,7 @@ impl Checker<'_> {
     pub(super) fn note_value_gap(&mut self, name: &Span, expected: Option<&Type>) {
         if name.text() == GAP && self.program.gap.is_none() {
             let locals = self.scope.names().filter_map(|name| self.scope.get(name)).collect();
-            let rules = self.program.names.visible_rules(self.viewer).filter_map(|name| self.find_rule(name)).collect();
+            let rules = self.program.names_seen_by(self.viewer).filter_map(|name| self.find_rule(name)).collect();
             self.program.gap = Some(Gap::Value { expected: expected.cloned(), locals, rules, base: self.base });
         }
     }

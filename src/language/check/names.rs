@@ -68,10 +68,6 @@ impl Names {
         self.rules.entry(name.to_owned()).or_insert_with(|| Vec::with_capacity(1)).push((rule, owner));
     }
 
-    pub(super) fn visible_rules(&self, viewer: Viewer) -> impl Iterator<Item = &str> {
-        self.rules.keys().map(String::as_str).filter(move |name| self.rule(name, viewer).is_some())
-    }
-
     pub(super) fn named_type(&self, name: &str, viewer: Viewer) -> Option<TypeId> {
         self.own_type(name, viewer).or_else(|| self.held_types.get(name).copied())
     }

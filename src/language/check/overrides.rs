@@ -64,7 +64,7 @@ impl Checker<'_> {
         if rule.is_none() {
             self.report_unknown(name, |program, _| match program.names.any_rule(name.text()) {
                 Some(hidden) => super::expression::hidden(name, &program[hidden].name),
-                None => no_target(name).suggest(name, program.names.visible_rules(viewer)),
+                None => no_target(name).suggest(name, program.names_seen_by(viewer)),
             });
         }
         Ok(rule)

@@ -254,8 +254,13 @@ impl Program {
 
     /// Every public name of a value or a function.
     pub(crate) fn public_names(&self) -> impl Iterator<Item = &str> {
-        let is_public = |&id: &RuleId| self.names.rule(self[id].name.text(), super::Viewer::OUTSIDE) == Some(id);
-        (0..self.rules.len()).map(RuleId).filter(is_public).map(|id| self[id].name.text())
+        self.names_seen_by(super::Viewer::OUTSIDE)
+    }
+
+    /// In the order declared.
+    pub(super) fn names_seen_by(&self, viewer: super::Viewer) -> impl Iterator<Item = &str> {
+        let is_seen = move |&id: &RuleId| self.names.rule(self[id].name.text(), viewer) == Some(id);
+        (0..self.rules.len()).map(RuleId).filter(is_seen).map(|id| self[id].name.text())
     }
 
     /// The inputs, then the outputs: what a whole result holds.

@@ -56,7 +56,11 @@ pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, conjunction: &
 
 /// A name without its letter case and separators, so that `chain shirt` and `ChainShirt` agree.
 pub(crate) fn folded(name: &str) -> String {
-    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ' | '\'' | '’')).flat_map(char::to_lowercase).collect()
+    let mut folded = String::with_capacity(name.len());
+    for letter in name.chars().filter(|c| !matches!(c, '_' | '-' | ' ' | '\'' | '’')) {
+        if letter.is_ascii() { folded.push(letter.to_ascii_lowercase()) } else { folded.extend(letter.to_lowercase()) }
+    }
+    folded
 }
 
 /// The pairs of letters that one search for a suggestion may compare.

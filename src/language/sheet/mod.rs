@@ -188,6 +188,11 @@ impl Sheet {
     /// The same for a single use, for which the plain tape is quicker than making an optimised one.
     #[cfg(feature = "tools")]
     pub(crate) fn evaluator_for_one_use(&self) -> Evaluator {
+        // Past this size, the memory that the plain tape's notes take matters more.
+        const MOST_EXPRESSIONS: usize = 50_000;
+        if self.program().exprs.len() > MOST_EXPRESSIONS {
+            return self.evaluator_of_all();
+        }
         let wanted: Vec<RuleId> = self.program().results().collect();
         let optimised = tape::Optimised::giving_up(self.program(), &self.0.layout, &wanted);
         Evaluator::new(self.clone(), Arc::new(Plan { wanted, optimised }))

@@ -303,7 +303,8 @@ impl Stripper<'_> {
 /// A tag has no bare words after its name, so `<half and AC >` is none.
 fn is_html(mark: &str) -> bool {
     static TAG: Pattern = Pattern::new(r"^</?[a-zA-Z0-9]+(?:[\s\t\r/]*>|[^=]*=| (?:open|hidden|nowrap|markdown)>)");
-    TAG.is_match(mark)
+    let is_bare = mark.trim_matches(['<', '/', '>']).bytes().all(|byte| byte.is_ascii_alphanumeric());
+    is_bare || TAG.is_match(mark)
 }
 
 /// The text of an HTML entity. One that stat blocks do not use is kept as written.
