@@ -103,3 +103,11 @@ fn entries_and_tags_that_nest_past_the_limit_keep_their_words() {
     let printed = Imported::new(&file, &[]).printed();
     assert!(printed.contains("innermost") && printed.contains("deepest"), "{printed}");
 }
+
+#[test]
+fn json_in_a_code_fence_is_told_to_stand_alone() {
+    for file in [FIVE_E_TOOLS, TETRA_CUBE] {
+        let run = audit(format!("```json\n{file}```\n"), &[]);
+        assert!(run.err.contains("JSON must stand alone"), "{}", run.err);
+    }
+}

@@ -78,7 +78,9 @@ fn no_blocks(source: &Source) -> Diagnostic {
         text if text.contains('\0') => {
             "it holds zero bytes, as UTF-16 without a byte-order mark does: save it as UTF-8"
         }
-        text if text.contains("\"hit_points\"") => "JSON must stand alone: remove the comment or code fence above it",
+        text if ["\"hit_points\"", "\"monster\"", "\"strPoints\""].iter().any(|key| text.contains(key)) => {
+            "JSON must stand alone: remove the comment or code fence above it"
+        }
         _ => {
             "a block needs lines that start with labels such as `Armor Class`, `Hit Points` and `Speed`, and a table of its six scores"
         }
