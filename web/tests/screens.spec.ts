@@ -100,3 +100,15 @@ test("a file of blocks is read as Notepad saves it, and long work can be cancell
   await bench.upload("notepad.txt", Buffer.from(saved, "utf16le"));
   await expect(page.locator("mark")).toHaveText(["15", "+6"]);
 });
+
+test("a block is checked by the book, unless house rules are asked for", async ({ bench, page }) => {
+  const rule = "extends Creature\noverride ac = base + 1\n";
+  await bench.openWithStorage(
+    { "rulec/file/rules/hard.rules": rule, "rulec/house-rules": "rules/hard.rules" },
+    "#check",
+  );
+  await bench.button("Try an example").click();
+  await expect(page.locator("mark")).toHaveText(["12", "+6"]);
+  await page.getByRole("checkbox", { name: "Use my house rules" }).check();
+  await expect(page.locator("mark")).toHaveText(["13", "12", "+6"]);
+});

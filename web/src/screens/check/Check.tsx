@@ -2,9 +2,9 @@
 
 import { batch } from "@preact/signals";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { engine } from "../../engine";
-import type { AuditedBlock, Imported, Printed } from "../../engine/types";
+import type { AuditedBlock, Imported, Printed, Project } from "../../engine/types";
 import { FileButton } from "../../parts/FileButton";
 import { Problems } from "../../parts/Problems";
 import { Progress } from "../../parts/Progress";
@@ -27,7 +27,10 @@ const pasted = remembered("printed", "");
 export function Check(): JSX.Element {
   const [large, setLarge] = useState<Printed | null>(null);
   const printed = large ?? { name: "pasted.md", text: pasted.value };
-  const project = work.project.value;
+  // A printed block was made by the book, so a house rule would find slips in a correct one.
+  const [usesHouseRules, setUsesHouseRules] = useState(false);
+  const own = work.project.value;
+  const project = useMemo(() => (usesHouseRules ? own : { ...own, houseRules: [] }), [own, usesHouseRules]);
   const audit = useAnswer(
     async (options) =>
       printed.text.trim() === "" ? null : { printed, ...(await engine.audit(project, printed, options)) },
@@ -79,6 +82,16 @@ export function Check(): JSX.Element {
           onInput={(event) => take("pasted.md", event.currentTarget.value)}
         />
       )}
+      {own.houseRules.length > 0 && (
+        <label class="row">
+          <input
+            type="checkbox"
+            checked={usesHouseRules}
+            onChange={(event) => setUsesHouseRules(event.currentTarget.checked)}
+          />
+          Use my house rules
+        </label>
+      )}
       <section class="panel" aria-label="Findings">
         <Progress answer={audit} doing="Checking" />
         {!audit.value && <p class="faint">The block will show here, with what is wrong marked in it.</p>}
@@ -86,7 +99,7 @@ export function Check(): JSX.Element {
         {audit.value?.value && <Verdict blocks={blocks} />}
         {audit.value && blocks.length > 0 && (
           <>
-            <Importer printed={audit.value.printed} blocks={blocks} />
+            <Importer project={project} printed={audit.value.printed} blocks={blocks} />
             <Marked text={audit.value.printed.text} blocks={blocks} />
           </>
         )}
@@ -134,13 +147,19 @@ function save({ drafts, notes }: Imported): void {
   tell([`Imported ${counted(drafts.length, "creature")}.`, ...notes.slice(0, 3)].join(" "));
 }
 
-function Importer({ printed, blocks }: { printed: Printed; blocks: AuditedBlock[] }): JSX.Element | null {
+interface ImporterProps {
+  project: Project;
+  printed: Printed;
+  blocks: AuditedBlock[];
+}
+
+function Importer({ project, printed, blocks }: ImporterProps): JSX.Element | null {
   const [keepsPrinted, setKeepsPrinted] = useState(false);
   const [clicks, setClicks] = useState(0);
   const importing = useAnswer(
     async (options) => {
       if (clicks === 0) return;
-      const { value, diagnostics } = await engine.import(work.project.value, printed, keepsPrinted, options);
+      const { value, diagnostics } = await engine.import(project, printed, keepsPrinted, options);
       save(value ?? { drafts: [], notes: diagnostics.map((one) => one.message) });
     },
     [clicks],
