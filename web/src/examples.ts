@@ -43,12 +43,12 @@ export const STARTERS = new Map<string, Starter>(
     },
     Player: {
       title: "Player",
-      about: "A player's character in a few figures, for encounters.",
+      about: "A player's character in a few figures, for encounters. It has no ability scores.",
       inputs: ["level: 3", "armor_class: 15", "hit_points: 24"],
     },
     Character: {
       title: "Character",
-      about: "A character with a species and classes.",
+      about: "A character with ability scores, a species and classes.",
       inputs: ["race: Human", "classes: [(class: Fighter, level: 1)]", scores],
     },
     D20: {
