@@ -36,8 +36,11 @@ test("a house rule is written, compared, kept over a reload and switched off @ph
   await bench.box("Name of a new house rule").fill("Tough");
   await bench.button("Add a house rule").click();
   await expect(page.getByRole("heading", { name: "tough.rules" })).toBeVisible();
+  await expect(page.getByText("No problems.")).toBeVisible();
+  await expect(page.getByRole("checkbox", { name: "Switch on Tough" })).not.toBeChecked();
 
   await retype(page, 'extends Creature\noverride hp = base + (if name == "Tarrasque" then 3 else 0)\n');
+  await bench.button("Switch it on").click();
   await expect(moves(page).getByRole("status")).toHaveText(/^2 of \d+ files moved/);
   await expect(moves(page).getByRole("row").nth(1)).toHaveText(/Tarrasque.*697\s*700\s*\+3/);
   await bench.expectUsable();

@@ -64,6 +64,9 @@ function OpenFile({ file, entry }: { file: string; entry: RulesEntry | undefined
     <section class="panel" aria-label="Open file">
       <div class="file-head">
         <h2>{baseName(file)}</h2>
+        {!isBuiltIn(file) && entry && isHouseRule(entry) && !work.houseRules.value.includes(file) && (
+          <button onClick={() => work.setHouseRules([...work.houseRules.value, file])}>Switch it on</button>
+        )}
         {!isBuiltIn(file) && <button onClick={remove}>Delete</button>}
         {isBuiltIn(file) && <span class="faint">Built in, and read only</span>}
         {isBuiltIn(file) && entry && isHouseRule(entry) && (

@@ -6,11 +6,11 @@ import { baseName, slug, stem } from "../../store/names";
 import { go } from "../../store/route";
 import { work } from "../../store/work";
 
-const FIRST_HOUSE_RULE = `// A house rule: everyone is a little tougher.
+const FIRST_HOUSE_RULE = `// A house rule: everyone is a little harder to hit.
 extends Creature
 
 // \`base\` is what the rules gave before. Point at any name to see what it means.
-override hp = base + 2 * level
+override ac = base + 1 as "house rule"
 `;
 
 function add(file: string, others: Record<string, string>, houseRules: readonly string[]): void {
@@ -18,10 +18,11 @@ function add(file: string, others: Record<string, string>, houseRules: readonly 
   go("rules", file);
 }
 
+/** It starts switched off, since the example is not yet what the user means. */
 export function startHouseRule(name: string, sheet?: string): void {
   const file = work.freePath(`rules/${slug(name)}.rules`);
   const text = sheet ? `// A house rule.\nextends ${sheet}\n\n// Write: override NAME = FORMULA\n` : FIRST_HOUSE_RULE;
-  add(file, { [file]: text }, [...work.houseRules.value, file]);
+  add(file, { [file]: text }, work.houseRules.value);
 }
 
 /** The copy takes the original's place among the house rules that are on. It needs its own copy of each table. */
