@@ -112,3 +112,23 @@ test("a block is checked by the book, unless house rules are asked for", async (
   await page.getByRole("checkbox", { name: "Use my house rules" }).check();
   await expect(page.locator("mark")).toHaveText(["13", "12", "+6"]);
 });
+
+test("the library names a broken house rule and switches it off, and files keep their names", async ({
+  bench,
+  page,
+}) => {
+  await bench.openWithStorage(
+    {
+      "rulec/file/data/first.ron": SERGEANT,
+      "rulec/file/rules/hard.rules": "extends Creature\noverride ac = levle\n",
+      "rulec/house-rules": "rules/hard.rules",
+    },
+    "#library",
+  );
+  const yours = page.getByRole("region", { name: "Yours" }).getByRole("rowheader");
+  await expect(page.getByRole("alert")).toContainText(/Hard has an error.*levle/);
+  await expect(yours).toHaveText("Sergeant has errors");
+  await bench.button("Switch it off").click();
+  await expect(yours).toHaveText("Sergeant");
+  await expect(page.getByRole("alert")).toBeHidden();
+});

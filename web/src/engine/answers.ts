@@ -71,6 +71,13 @@ function withPrinted<Value>(
   return outcome(() => briefly(workspaceOf(project).withSource(file, printed.text), (copy) => work(copy, [file])));
 }
 
+/** A file with errors works out nothing, but is still known by what it writes, such as its name. */
+function withWrittenValues(project: T.Project, entry: T.DataEntry, columns: string[]): T.DataEntry {
+  if (!entry.broken) return entry;
+  const written = reported<T.FilledForm>(() => withoutHouseRules(project).form(entry.file)).value?.values ?? {};
+  return { ...entry, values: Object.fromEntries(Object.entries(written).filter(([name]) => columns.includes(name))) };
+}
+
 export const answers = {
   contents,
 
@@ -80,7 +87,7 @@ export const answers = {
     const builtIn = files.filter((file) => file.startsWith(BUILT_IN));
     const ruled = outcome(() => workspaceOf(project)).value ?? withoutHouseRules(project);
     return [
-      ...(ruled.summarise(own, columns).data as T.DataEntry[]),
+      ...(ruled.summarise(own, columns).data as T.DataEntry[]).map((entry) => withWrittenValues(project, entry, columns)),
       ...(withoutHouseRules(project).summarise(builtIn, columns).data as T.DataEntry[]),
     ];
   },

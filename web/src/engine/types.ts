@@ -136,7 +136,7 @@ export interface DataEntry {
   file: string;
   /** Its sheet, and then each that the sheet extends. Empty if that is not known. */
   sheets: string[];
-  /** The columns asked for that its sheet has. Empty if it has errors. */
+  /** The columns asked for that its sheet has. If it has errors, only those that it writes. */
   values: JsonObject;
   broken: boolean;
 }

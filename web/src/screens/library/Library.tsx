@@ -14,6 +14,7 @@ import { cell, entries, entryTitle, search, sheetTitle, useLibrary } from "../..
 import { counted, isBuiltIn } from "../../store/names";
 import { addressOf } from "../../store/route";
 import { work } from "../../store/work";
+import { BrokenHouseRule } from "./BrokenHouseRule";
 import { NewDialog, VariantDialog } from "./NewDialogs";
 
 const PAGE = 60;
@@ -56,6 +57,7 @@ export function Library(): JSX.Element {
           <ZipButtons />
         </div>
       </header>
+      <BrokenHouseRule />
       <div class="filters" role="search">
         <label class="stack">
           Search
