@@ -132,3 +132,16 @@ test("when the engine fails, the page says so, keeps the text and starts it afre
   await expect(page.locator(".problem")).toContainText("did you mean level?");
   expect(page.workers()).not.toContain(worker);
 });
+
+test("a house rule is blamed only for the errors that it brings", async ({ bench, page }) => {
+  await bench.openWithStorage(
+    {
+      [`rulec/file/${TOUGH}`]: 'extends Creature\nrequire name != "Sound" else "no such name"\n',
+      "rulec/file/data/sound.ron": 'Creature(extends: "archetypes/guard.ron", name: "Sound")',
+      "rulec/file/data/unsound.ron": 'Creature(extends: "archetypes/guard.ron", level: "many")',
+      "rulec/house-rules": TOUGH,
+    },
+    `#rules/${TOUGH}`,
+  );
+  await expect(moves(page).locator("summary")).toHaveText("1 file would have errors");
+});

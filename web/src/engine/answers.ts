@@ -78,6 +78,11 @@ function withWrittenValues(project: T.Project, entry: T.DataEntry, columns: stri
   return { ...entry, values: Object.fromEntries(Object.entries(written).filter(([name]) => columns.includes(name))) };
 }
 
+function worksWithoutHouseRules(project: T.Project, file: string): boolean {
+  const [entry] = withoutHouseRules(project).summarise([file], []).data as T.DataEntry[];
+  return entry?.broken === false;
+}
+
 export const answers = {
   contents,
 
@@ -171,7 +176,7 @@ export const answers = {
     for (const file of files) {
       const moved = reported<T.Change[]>(() => workspaceOf(project).diffFrom(withoutHouseRules(project), file));
       if (moved.value) diff.changes.push(...moved.value);
-      else diff.broken.push({ file, diagnostics: moved.diagnostics });
+      else if (worksWithoutHouseRules(project, file)) diff.broken.push({ file, diagnostics: moved.diagnostics });
     }
     return diff;
   },

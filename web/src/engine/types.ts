@@ -222,7 +222,7 @@ export interface Change {
 export interface Diff {
   compared: number;
   changes: Change[];
-  /** The files that are invalid with the house rules on. */
+  /** The files that are invalid with the house rules on, and valid without them. */
   broken: { file: string; diagnostics: Diagnostic[] }[];
 }
 
