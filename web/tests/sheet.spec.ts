@@ -259,3 +259,15 @@ test("the page carries its credits and licences", async ({ bench }) => {
   await expect(bench.box("Credits and licences")).toHaveValue(/Creative Commons.*OPEN GAME LICENSE.*MIT.*preact/s);
   await bench.expectUsable();
 });
+
+test("deleting a file that another uses asks first", async ({ bench }) => {
+  const files = { "data/sergeant.ron": SERGEANT, "data/major.ron": `Creature(extends: "sergeant.ron")` };
+  await bench.openWith(files, "#sheet/data/sergeant.ron");
+  await bench.button("Delete").click();
+  await expect(bench.dialog).toContainText("major.ron");
+  await bench.button("Keep it").click();
+  expect(await bench.storedFiles()).toEqual(files);
+  await bench.button("Delete").click();
+  await bench.button("Delete anyway").click();
+  expect(Object.keys(await bench.storedFiles())).toEqual(["data/major.ron"]);
+});

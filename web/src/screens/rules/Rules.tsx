@@ -5,6 +5,7 @@ import { useEffect } from "preact/hooks";
 import { TextEditor } from "../../editor/TextEditor";
 import { engine } from "../../engine";
 import type { RulesEntry } from "../../engine/types";
+import { DeleteButton } from "../../parts/DeleteButton";
 import { Progress } from "../../parts/Progress";
 import { useAnswer } from "../../parts/useAnswer";
 import { baseName, isBuiltIn } from "../../store/names";
@@ -67,7 +68,7 @@ function OpenFile({ file, entry }: { file: string; entry: RulesEntry | undefined
         {!isBuiltIn(file) && entry && isHouseRule(entry) && !work.houseRules.value.includes(file) && (
           <button onClick={() => work.setHouseRules([...work.houseRules.value, file])}>Switch it on</button>
         )}
-        {!isBuiltIn(file) && <button onClick={remove}>Delete</button>}
+        {!isBuiltIn(file) && <DeleteButton file={file} onDelete={remove} />}
         {isBuiltIn(file) && <span class="faint">Built in, and read only</span>}
         {isBuiltIn(file) && entry && isHouseRule(entry) && (
           <button onClick={() => attempt(() => copyHouseRule(file))}>Change a copy</button>

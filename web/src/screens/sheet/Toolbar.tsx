@@ -2,6 +2,7 @@ import { batch } from "@preact/signals";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { FilledForm } from "../../engine/types";
+import { DeleteButton } from "../../parts/DeleteButton";
 import { ExportDialog } from "../../share/ExportDialog";
 import { LinkDialog } from "../../share/LinkDialog";
 import { sheetTitle, titleOf } from "../../store/library";
@@ -51,7 +52,7 @@ export function Toolbar({ file, filled }: { file: string; filled: FilledForm | n
         <button onClick={() => setDialog("link")}>Share</button>
         <button onClick={() => setDialog("export")}>Export</button>
         <button onClick={() => print()}>Print</button>
-        {!isBuiltIn(file) && <button onClick={remove}>Delete</button>}
+        {!isBuiltIn(file) && <DeleteButton file={file} onDelete={remove} />}
       </div>
       {dialog === "variant" && filled && (
         <VariantDialog parent={file} title={title} sheet={filled.form.sheet} onClose={close} />
