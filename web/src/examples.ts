@@ -61,6 +61,10 @@ export const STARTERS = new Map<string, Starter>(
 
 export const FIRST_DICE = ["3d6", "4d6kh3"];
 
+export const DICE_HINTS =
+  "Advantage is `2d20kh1`. Half damage is `odds(floor(r / 2) for r in 8d6)`. " +
+  "The chance to reach 15 is `chance(r >= 15 for r in 1d20 + 5)`.";
+
 export const DICE_EXAMPLES = [
   { title: "Advantage", expressions: ["1d20", "2d20kh1", "2d20kl1"] },
   { title: "Ability scores", expressions: FIRST_DICE },

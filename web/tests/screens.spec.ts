@@ -132,3 +132,11 @@ test("the library names a broken house rule and switches it off, and files keep 
   await expect(yours).toHaveText("Sergeant");
   await expect(page.getByRole("alert")).toBeHidden();
 });
+
+test("a comparison of dice is rewritten in one click", async ({ bench, page }) => {
+  await bench.open("#dice");
+  await bench.box("Roll 1").fill("1d20+5 >= 15");
+  await bench.button("Use chance(r >= 15 for r in 1d20+5)").click();
+  // It needs 10 or more on the die.
+  await expect(page.getByText("55% chance")).toBeVisible();
+});

@@ -4,11 +4,11 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { engine } from "../../engine";
 import type { Diagnostic, Json, Odds, Options, Outcome } from "../../engine/types";
-import { DICE_EXAMPLES, FIRST_DICE } from "../../examples";
+import { DICE_EXAMPLES, DICE_HINTS, FIRST_DICE } from "../../examples";
 import { decimal, percent, toNumber } from "../../parts/fractions";
 import { Icon, IconButton } from "../../parts/Icon";
 import { OddsChart, outcomesOf, SERIES_COLORS, type Series } from "../../parts/OddsChart";
-import { Problems } from "../../parts/Problems";
+import { Problems, Words } from "../../parts/Problems";
 import { Progress } from "../../parts/Progress";
 import { Switch } from "../../parts/Switch";
 import { useAnswer } from "../../parts/useAnswer";
@@ -54,6 +54,11 @@ function withoutOptions(diagnostic: Diagnostic): Diagnostic {
   return diagnostic.help?.includes("`--") ? { ...diagnostic, help: "write dice, such as `2d6 + 3`" } : diagnostic;
 }
 
+/** The formula that the engine advises, where a roll was used as if it were one number. */
+function advisedFormula(diagnostics: Diagnostic[]): string | undefined {
+  return /write `((?:chance|odds)\([^`]* for [^`]*\))`/.exec(diagnostics[0]?.help ?? "")?.[1];
+}
+
 function summarise({ chance, mean, spread, outcomes }: Odds): string {
   if (chance !== undefined) return `${percent(chance)} chance`;
   if (mean === undefined) return "";
@@ -80,6 +85,7 @@ export function Dice(): JSX.Element {
         {expressions.map((expression, index) => {
           const outcome = answer.value?.[index];
           const odds = outcome?.value?.[0];
+          const advised = advisedFormula(outcome?.diagnostics ?? []);
           return (
             <div key={index} class="roll">
               <span class="swatch" style={{ background: `var(${SERIES_COLORS[index] ?? "--ink"})` }} />
@@ -100,7 +106,18 @@ export function Dice(): JSX.Element {
               />
               <div role="status">
                 {odds && <small>{summarise(odds)}</small>}
-                <Problems diagnostics={outcome?.diagnostics.map(withoutOptions) ?? []} />
+                {advised ? (
+                  <p class="banner advice">
+                    A roll has many results, so this is written another way.
+                    <button onClick={() => setExpressions(expressions.with(index, advised))}>
+                      <span>
+                        Use <code>{advised}</code>
+                      </span>
+                    </button>
+                  </p>
+                ) : (
+                  <Problems diagnostics={outcome?.diagnostics.map(withoutOptions) ?? []} />
+                )}
               </div>
             </div>
           );
@@ -110,6 +127,9 @@ export function Dice(): JSX.Element {
             <Icon name="add" /> Compare another
           </button>
         )}
+        <p class="faint">
+          <Words text={DICE_HINTS} />
+        </p>
       </div>
       <div class="panel chances">
         <Switch label="Chance of" options={MODES} value={mode} onChange={setMode} />
