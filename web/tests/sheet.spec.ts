@@ -271,3 +271,11 @@ test("deleting a file that another uses asks first", async ({ bench }) => {
   await bench.button("Delete anyway").click();
   expect(Object.keys(await bench.storedFiles())).toEqual(["data/major.ron"]);
 });
+
+test("a list is cleared at once", async ({ bench }) => {
+  const text = `Encounter(levels: [3, 3, 3, 3], party: ["archetypes/knight.ron"], foes: [(creature: "monsters/ogre.ron")])`;
+  await bench.openWith({ "data/fight.ron": text }, "#sheet/data/fight.ron");
+  await bench.button("Clear Party levels").click();
+  await expect(bench.box("Party levels 1")).toHaveValue("");
+  await expect(bench.book.locator(".answer").first()).toContainText("450 XP");
+});

@@ -83,6 +83,11 @@ export function TypedList({ slot, item }: { slot: Slot; item: FieldType }): JSX.
           </span>
         );
       })}
+      {items.length > 1 && (
+        <button class="link" aria-label={`Clear ${slot.title}`} onClick={() => edit([{ set: slot.path, to: [] }])}>
+          Clear
+        </button>
+      )}
     </div>
   );
 }
