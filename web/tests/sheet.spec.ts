@@ -279,3 +279,13 @@ test("a list is cleared at once", async ({ bench }) => {
   await expect(bench.box("Party levels 1")).toHaveValue("");
   await expect(bench.book.locator(".answer").first()).toContainText("450 XP");
 });
+
+test("a new item prompts for what it needs, until something is typed", async ({ bench, page }) => {
+  await bench.openWith({ "data/sergeant.ron": SERGEANT }, "#sheet/data/sergeant.ron");
+  await expect(bench.book).toContainText("Sergeant");
+  await bench.unfold("Attacks");
+  await bench.button("Add to Other attacks").click();
+  await expect(page.locator(".prompting .verdict")).toContainText("needs");
+  await bench.box("Damage dice").fill("2d");
+  await expect(page.locator(".prompting")).toHaveCount(0);
+});

@@ -4,7 +4,8 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { TextEditor } from "../../editor/TextEditor";
 import { engine } from "../../engine";
-import type { Diagnostic } from "../../engine/types";
+import { partOf } from "../../engine/paths";
+import type { Diagnostic, Edit, Json, Path } from "../../engine/types";
 import { FIRST_FILE } from "../../examples";
 import type { Fault } from "../../form/context";
 import { reveal, SheetForm, titlesOf } from "../../form/SheetForm";
@@ -74,6 +75,8 @@ function faultsOf(diagnostic: Diagnostic, file: string): Fault[] {
   return places.flatMap(({ path }) => (path && path.length > 0 ? [{ path, diagnostic }] : []));
 }
 
+const isEmptyRecord = (value: Json | undefined): boolean => JSON.stringify(value) === "{}";
+
 function OpenSheet({ file }: { file: string }): JSX.Element {
   const project = work.project.value;
   const [tab, setTab] = useTab();
@@ -92,6 +95,15 @@ function OpenSheet({ file }: { file: string }): JSX.Element {
     filled && tab !== "Text" ? inFormWords(diagnostic, filled, latest?.file ?? file) : diagnostic,
   );
   const titles = useMemo(() => (filled ? titlesOf(filled.form) : new Map<string, string>()), [filled?.form]);
+
+  // What a record lacks when it has just been added is a prompt, and not yet a mistake.
+  const [added, setAdded] = useState<Path | null>(null);
+  const isPrompting = added !== null && isEmptyRecord(added.reduce<Json | undefined>(partOf, filled?.values));
+  const editInForm = (edits: Edit[], isTyping?: boolean): void => {
+    const [first] = edits;
+    setAdded(first && "set" in first && isEmptyRecord(first.to) && latest?.value ? first.set : null);
+    edit(edits, isTyping);
+  };
 
   const wayTo = (diagnostic: Diagnostic): JSX.Element | null => {
     const [fault] = faultsOf(diagnostic, file);
@@ -115,7 +127,7 @@ function OpenSheet({ file }: { file: string }): JSX.Element {
   };
 
   return (
-    <div class="screen sheet" data-tab={tab}>
+    <div class={isPrompting ? "screen sheet prompting" : "screen sheet"} data-tab={tab}>
       <Toolbar file={file} filled={filled} />
       <div class="tabs">
         <Switch label="View" options={TABS} value={tab} onChange={setTab} />
@@ -137,7 +149,7 @@ function OpenSheet({ file }: { file: string }): JSX.Element {
                 worked={lastGood.current?.values}
                 faults={diagnostics.flatMap((diagnostic) => faultsOf(diagnostic, latest?.file ?? file))}
                 titles={titles}
-                edit={edit}
+                edit={editInForm}
               />
               <OwnHouseRules filled={filled} edit={edit} />
             </>
