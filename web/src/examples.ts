@@ -59,6 +59,16 @@ export const STARTERS = new Map<string, Starter>(
   }),
 );
 
+/** What a case's numbers start as, where the least that is allowed would be absurd. */
+export const FIRST_PAYLOADS = new Map([
+  ["Cone", [15]],
+  ["Cube", [15]],
+  ["Cylinder", [10, 20]],
+  ["Emanation", [10]],
+  ["Line", [30, 5]],
+  ["Sphere", [20]],
+]);
+
 export const FIRST_DICE = ["3d6", "4d6kh3"];
 
 export const DICE_HINTS =

@@ -65,6 +65,7 @@ test("a legendary spellcaster is built from the form alone @phone", async ({ ben
   await bench.menu("Section").selectOption({ label: "Legendary action" });
   await bench.menu("Saving throw").selectOption({ label: "Dexterity" });
   await bench.menu("Area").selectOption({ label: "Emanation" });
+  await expect(bench.box("Distance")).toHaveValue("10");
   await bench.box("Distance").fill("15");
   await bench.button("Add to Damage").click();
   await bench.box("Dice", features).fill("3d6");
@@ -91,7 +92,7 @@ test("an error shows at its field, the last good block stays, and undo mends it 
   await expect(bench.book).toContainText("22 (4d8 + 4)");
   await bench.box("Hit dice").fill("many");
   await expect(bench.box("Hit dice")).toHaveAttribute("aria-invalid", "true");
-  await expect(bench.box("Hit dice")).toHaveAccessibleDescription(/whole number/);
+  await expect(bench.box("Hit dice")).toHaveAccessibleDescription(/whole number.*the number alone/);
   await expect(bench.result).toContainText("last version that worked");
   await expect(bench.book).toContainText("22 (4d8 + 4)");
   await bench.expectUsable();

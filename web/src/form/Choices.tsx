@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import { isObject } from "../engine/paths";
 import type { Case, Edit, Json } from "../engine/types";
+import { FIRST_PAYLOADS } from "../examples";
 import { IconButton } from "../parts/Icon";
 import { asText } from "../store/library";
 import { FillingContext, idOf, useFilling, type Slot } from "./context";
@@ -41,7 +42,10 @@ export function Choice({ slot, cases }: { slot: Slot; cases: Case[] }): JSX.Elem
   const choose = (nextName: string): void => {
     const next = cases.find((one) => one.name === nextName);
     if (!next) return edit([{ remove: slot.path }]);
-    const payload = next.payload.map((type) => blankOf(type, form));
+    const usual = FIRST_PAYLOADS.get(next.name) ?? [];
+    const payload = next.payload.map(
+      (type, index) => (type.kind === "int" ? usual[index] : null) ?? blankOf(type, form),
+    );
     edit([{ set: slot.path, to: payload.length > 0 ? { [next.name]: payload } : next.name }]);
   };
 

@@ -9,6 +9,9 @@ const HELP_FOR_TEXT = ["requirement", "out_of_domain", "missing_field", "missing
 /** Such as ", such as `race: Human`". */
 const EXAMPLE_IN_RON = /, (such )?as `[^`]*:[^`]*`/g;
 
+/** How the help starts for what is no whole number. Its examples may be ones that the field refuses. */
+const HELP_FOR_INT = "write one such as `3`";
+
 /** The fields of the record at a path, or of the items of the list there. */
 function fieldsAt(form: Form, [input, ...inside]: Path): Field[] {
   if (input === undefined) return inputsOf(form);
@@ -43,6 +46,8 @@ export function inFormWords(diagnostic: Diagnostic, { form, values }: FilledForm
     return field ? `\`“${field.title}”\`` : quoted;
   };
   const message = diagnostic.message.replace(EXAMPLE_IN_RON, "").replace(/`([^`]*)`/g, titled);
+  if (diagnostic.help?.startsWith(HELP_FOR_INT))
+    return [{ ...diagnostic, message, help: "type the number alone, with no words or units" }];
   const help = HELP_FOR_TEXT.includes(diagnostic.code) ? null : diagnostic.help;
   // What is typed into a box needs no quotes.
   return [{ ...diagnostic, message, help: help?.replace(/`"([^`]*)"`/g, "`$1`") ?? null }];
