@@ -9,6 +9,9 @@ test("the library finds by name, rating and type, and starts a variant @phone", 
   const builtIn = page.getByRole("region", { name: "Built in" });
   await expect(page.getByRole("region", { name: "Yours" }).getByRole("link")).toHaveText(["Sergeant"]);
 
+  await page.getByRole("searchbox").fill("dragon cr 10 srd 5.2.1");
+  await expect(builtIn.getByRole("link")).toHaveText(["Young Gold Dragon", "Young Red Dragon"]);
+
   await page.getByRole("searchbox").fill("adult");
   await bench.menu("Challenge").selectOption("17");
   await bench.menu("Type").selectOption("dragon");

@@ -51,13 +51,21 @@ const folded = (text: string): string => text.normalize("NFD").replace(/\p{M}/gu
 
 /** The entries that hold every word of the query. Those whose names start with it come first. */
 export function search(among: DataEntry[], query: string): DataEntry[] {
-  const wanted = folded(query).trim();
+  // A column's short title and a number, as `summaryOf` writes them, ask for just that value.
+  let wanted = folded(query).trim();
+  let fitting = among;
+  for (const column of COLUMNS.filter(({ short }) => short !== "")) {
+    const [phrase, value] = new RegExp(`\\b${folded(column.short).trim()}\\s*(\\d[\\d./]*)`).exec(wanted) ?? [];
+    if (!phrase) continue;
+    wanted = wanted.replace(phrase, "").trim();
+    fitting = fitting.filter((entry) => cell(entry, column) === value);
+  }
   const words = wanted.split(/\s+/);
   const rank = (entry: DataEntry): number => {
     const title = folded(entryTitle(entry));
     return title === wanted ? 0 : title.startsWith(wanted) ? 1 : 2;
   };
-  return among
+  return fitting
     .filter((entry) => {
       const text = folded([entryTitle(entry), ...COLUMNS.map((column) => cell(entry, column))].join(" "));
       return words.every((word) => text.includes(word));
