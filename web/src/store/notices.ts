@@ -12,6 +12,11 @@ const SHOWN_FOR_MS = 8000;
 
 export const notice = signal<Notice | null>(null);
 
+// News is about the screen that it was told on. The page's own moves fire no such event, so their news arrives.
+addEventListener("hashchange", () => {
+  if (!notice.value?.isProblem) notice.value = null;
+});
+
 export function tell(text: string): void {
   const told = { text, isProblem: false };
   notice.value = told;

@@ -6,7 +6,7 @@ import type { Project } from "../../engine/types";
 import type { Shared } from "../../share/link";
 import { baseName, freePath, isBuiltIn, referenceTo, stem } from "../../store/names";
 import { tell } from "../../store/notices";
-import { go } from "../../store/route";
+import { go, route } from "../../store/route";
 import { work } from "../../store/work";
 
 const NOTHING: Project = { files: {}, houseRules: [] };
@@ -89,7 +89,8 @@ export async function keep(shared: Shared): Promise<void> {
 
   batch(() => {
     work.change({ files });
-    go("sheet", open);
+    // The user may have gone elsewhere while this was worked out.
+    if (route.value.screen === "link") go("sheet", open);
   });
   if (Object.keys(files).length > 0) tell("Added to your work.");
 }
