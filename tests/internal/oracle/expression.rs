@@ -62,6 +62,10 @@ impl<'a> Evaluation<'_, 'a> {
         if let Value::List(items) = &value {
             self.steps += items.len();
         }
+        // A text that grows in a loop would reach the engine's limit on memory, which the oracle does not have.
+        if let Value::Text(text) = &value {
+            self.steps += text.len() / 64;
+        }
         Ok(self.note(form, value))
     }
 
