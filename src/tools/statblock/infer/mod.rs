@@ -139,8 +139,14 @@ fn is_evidence(finding: &Finding) -> bool {
     !finding.field.contains("_dcs.")
 }
 
+/// Each doubt fits the whole block again, which is wasted on figures that are checked even without a rating.
+fn may_rest_on_proficiency(finding: &Finding) -> bool {
+    !matches!(finding.field.as_str(), "hp" | "hit_dice" | "ac")
+}
+
 fn doubt_proficiency(fit: &mut Fit<'_>, premises: &Premises) {
-    if fit.findings.is_empty() || premises.cr.is_none() || doubt_rating(fit, premises) || try_level(fit, premises) {
+    let is_in_doubt = premises.cr.is_some() && fit.findings.iter().any(may_rest_on_proficiency);
+    if !is_in_doubt || doubt_rating(fit, premises) || try_level(fit, premises) {
         return;
     }
     let (block, actual) = (fit.block, fit.basics.pb);
