@@ -20,6 +20,14 @@ struct Lowered {
     otherwise: Piece,
 }
 
+fn place_of(value: &Operand) -> Option<Place> {
+    match *value {
+        Operand::Word(word, unboxed) => Some(Place::Word(word.register, unboxed)),
+        Operand::Boxed(place) => Some(place),
+        _ => None,
+    }
+}
+
 impl Lowerer<'_> {
     pub(super) fn choose(&mut self, choice: &Choice, ty: &Type) -> Operand {
         // Conditions up to the first unknown one are sure to run.
@@ -63,6 +71,7 @@ impl Lowerer<'_> {
         if let Some((result, emitted)) = self.latest_branch
             && emitted == self.emitted
             && !piece.0.is_empty()
+            && place_of(&piece.1) == Some(result)
         {
             self.unread_results.insert(result);
         }
@@ -77,6 +86,10 @@ impl Lowerer<'_> {
             let condition = self.word(condition, Unboxed::Bool);
             self.guard(condition.register, 1);
             self.code.append(code);
+            // The arm's value is now the whole choice's, which anything may read.
+            if let Some(place) = place_of(value) {
+                self.unread_results.remove(&place);
+            }
             return value.clone();
         }
         let pieces =
@@ -140,12 +153,7 @@ impl Lowerer<'_> {
 
     /// Writes an arm. If it ends in a branch that gives its value, that branch writes straight to `result`.
     fn give(&mut self, (mut code, value): Piece, result: Place) {
-        let own = match value {
-            Operand::Word(word, unboxed) => Some(Place::Word(word.register, unboxed)),
-            Operand::Boxed(place) => Some(place),
-            _ => None,
-        };
-        let movable = own.filter(|own| discriminant(own) == discriminant(&result));
+        let movable = place_of(&value).filter(|own| discriminant(own) == discriminant(&result));
         match movable.filter(|own| self.unread_results.remove(own)) {
             Some(own) => {
                 code.iter_mut().for_each(|instruction| self.redirect(instruction, own, result));
