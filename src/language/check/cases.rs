@@ -40,7 +40,7 @@ impl Checker<'_> {
     pub(super) fn payload(&mut self, id: TypeId, tag: u32, given: usize, span: &Span) -> Option<Vec<Declared>> {
         let case = &self.program.types[id].cases()[tag as usize];
         if case.payload.len() == given {
-            return Some(case.payload.clone());
+            return Some(case.payload.to_vec());
         }
         self.errors.push_with(|| self.program.types.wrong_payload(case, given, span));
         None

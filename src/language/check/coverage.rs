@@ -132,7 +132,7 @@ impl<'a> Prover<'a> {
                 .iter()
                 .map(|case| Start {
                     parts: case.payload.iter().map(|part| &part.ty).collect(),
-                    ..plain(case.name.clone())
+                    ..plain(case.name.to_string())
                 })
                 .collect(),
             // Text, dice and tables always have one more value.

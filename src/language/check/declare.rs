@@ -187,7 +187,7 @@ impl Checker<'_> {
         let data = self.program.data.len();
         self.program.data.resize(data + columns, Default::default());
         let layers = vec![self.layer(module, path)];
-        self.program.feeds.push(Feed { name: name.clone(), fills, layers, data, rows: Default::default() });
+        self.program.feeds.push(Feed { name: name.clone(), fills, layers, data, origins: Default::default() });
         self.program.feeds.len() - 1
     }
 }

@@ -33,7 +33,7 @@ pub(super) struct Names {
     rules: HashMap<String, Vec<(RuleId, Viewer)>>,
     types: HashMap<String, Vec<(TypeId, usize)>>,
     /// Shared with copies of the program, since every row of every table is here.
-    cases: Arc<HashMap<String, Vec<CaseOwner>>>,
+    cases: Arc<HashMap<Arc<str>, Box<[CaseOwner]>>>,
     /// Those of the sheets that it holds, which serve only where it has none of its own.
     held_types: HashMap<String, TypeId>,
     held_cases: Arc<HashMap<String, Vec<TypeId>>>,
@@ -119,12 +119,12 @@ impl Names {
         self.cases.get(name).into_iter().flatten().filter(move |owner| owner.type_rank <= viewer.rank)
     }
 
-    pub(super) fn add_case(&mut self, name: &str, owner: CaseOwner) {
+    pub(super) fn add_case(&mut self, name: &Arc<str>, owner: CaseOwner) {
         let cases = Arc::make_mut(&mut self.cases);
-        let owners = cases.entry(name.to_owned()).or_insert_with(|| Vec::with_capacity(1));
+        let owners = cases.entry(name.clone()).or_default();
         let is_peer = |other: &&CaseOwner| (other.type_rank, other.case_rank) == (owner.type_rank, owner.case_rank);
         if owners.iter().filter(is_peer).count() < LISTED_OWNERS {
-            owners.push(owner);
+            *owners = [owners, &[owner][..]].concat().into();
         }
     }
 }

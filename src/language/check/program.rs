@@ -210,8 +210,17 @@ pub(crate) struct Feed {
     pub(crate) layers: Vec<Layer>,
     /// Its place in [`Program::data`]. A table has a column there for each field.
     pub(crate) data: usize,
-    /// Once it is filled, the layer and the place of each row or key. Any other constant is under `none`.
-    pub(crate) rows: Arc<BTreeMap<Value, (usize, Span)>>,
+    /// Empty until it is filled.
+    pub(crate) origins: Arc<Origins>,
+}
+
+/// Which of a feed's layers gave each of its parts.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origins {
+    /// The layer of each row of a table. The row's place is that of its case.
+    pub(crate) rows: Vec<usize>,
+    /// The layer and the place of each key of a constant. One that is no map is under `none`.
+    pub(crate) keys: BTreeMap<Value, (usize, Span)>,
 }
 
 #[derive(Clone, Debug)]

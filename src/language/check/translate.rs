@@ -86,11 +86,11 @@ impl NewRows {
         let position = row.value.tag()? as usize;
         let case = &from.types[original].cases()[position];
         let tags = self.tags.entry(table).or_default();
-        if let Some(&tag) = tags.get(&case.name) {
+        if let Some(&tag) = tags.get(&*case.name) {
             return Some(Value::Case(tag));
         }
         let tag = (types[table].cases().len() + tags.len()) as u32;
-        tags.insert(case.name.clone(), tag);
+        tags.insert(case.name.to_string(), tag);
         let columns = &from.data[from.feeds[from.feed_of(original)?].data..];
         let mut cells = Vec::new();
         for ((theirs, ours), column) in
@@ -108,9 +108,8 @@ impl Program {
     pub(crate) fn add_rows(&mut self, rows: NewRows) {
         for NewRow { table, case, cells } in rows.rows {
             let Some(feed) = self.feed_of(table) else { continue };
-            let Feed { data, rows: places, .. } = &mut self.feeds[feed];
-            let tag = self.types[table].cases().len() as u32;
-            Arc::make_mut(places).insert(Value::Case(tag), (0, case.span.clone()));
+            let Feed { data, origins, .. } = &mut self.feeds[feed];
+            Arc::make_mut(origins).rows.push(0);
             for (column, cell) in self.data[*data..].iter_mut().zip(cells) {
                 column.push(cell);
             }

@@ -64,7 +64,7 @@ impl Checker<'_> {
             Some(first) => self.errors.push(repeated("case", &case.name, &named.cases()[first as usize].span)),
             None => self.add_case(
                 id,
-                Case { name: case.name.text().to_owned(), span: case.name.clone(), doc: case.doc.clone(), payload },
+                Case { name: case.name.text().into(), span: case.name.clone(), doc: case.doc.clone(), payload },
                 self.viewer.rank,
             ),
         }

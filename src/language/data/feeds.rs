@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 
 use super::read::{MemberReader, Reader, Room};
 use super::ron::{Node, Shape};
-use crate::language::check::{Feed, Fills, Program, unordered};
+use crate::language::check::{Feed, Fills, Origins, Program, unordered};
 use crate::language::diagnostic::{Code, Diagnostic, Errors, wording};
 use crate::language::limits::NAME_BYTES;
 use crate::language::source::Span;
@@ -14,9 +14,6 @@ use crate::language::value::{Case, Declared, Domain, Named, Type, Value};
 
 /// The parsed files of each of a feed's layers.
 pub(crate) type Filling = Vec<Vec<Node>>;
-
-/// What [`Feed::rows`] holds.
-type Places = BTreeMap<Value, (usize, Span)>;
 
 /// Rows by key, each with its layer and place.
 struct Merged<K, V>(BTreeMap<K, (usize, Span, V)>);
@@ -50,8 +47,10 @@ fn files(filling: &Filling) -> impl Iterator<Item = (usize, &Node)> {
 pub(crate) fn table_rows(feed: &Feed, filling: &Filling, errors: &mut Errors) -> Option<Vec<(usize, Case)>> {
     let before = errors.count();
     let rows = rows(feed, filling, errors);
-    let cases =
-        rows.0.into_values().map(|(layer, span, name)| (layer, Case { name, span, doc: None, payload: Vec::new() }));
+    let cases = rows
+        .0
+        .into_values()
+        .map(|(layer, span, name)| (layer, Case { name: name.into(), span, doc: None, payload: Box::default() }));
     let mut cases: Vec<(usize, Case)> = cases.collect();
     cases.sort_unstable_by(|(_, a), (_, b)| a.name.cmp(&b.name));
     (errors.count() == before).then_some(cases)
@@ -114,19 +113,19 @@ pub(crate) fn fill(
     room: &mut Room,
     errors: &mut Errors,
 ) {
-    let (feed, mut places) = (&program.feeds[index], Places::new());
+    let (feed, mut origins) = (&program.feeds[index], Origins::default());
     let mut reader = Reader::new(&program.types, errors).holding(members);
     reader.room = *room;
     let values = match &feed.fills {
-        Fills::Table(id) => columns(&mut reader, &program.types[*id], filling, &mut places),
-        Fills::Constant(declared) => constant(&mut reader, declared, feed, filling, &mut places).into_iter().collect(),
+        Fills::Table(id) => columns(&mut reader, &program.types[*id], filling, &mut origins),
+        Fills::Constant(declared) => constant(&mut reader, declared, feed, filling, &mut origins).into_iter().collect(),
     };
     *room = reader.room;
     program.data[feed.data..].iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
-    program.feeds[index].rows = places.into();
+    program.feeds[index].origins = origins.into();
 }
 
-fn columns(reader: &mut Reader<'_>, table: &Named, filling: &Filling, places: &mut Places) -> Vec<Value> {
+fn columns(reader: &mut Reader<'_>, table: &Named, filling: &Filling, origins: &mut Origins) -> Vec<Value> {
     // Each case has the place of the row that won. A table may have a million, so they are not merged a second time.
     let mut rows: Vec<Option<(usize, &Node)>> = vec![None; table.cases().len()];
     for (layer, file) in files(filling) {
@@ -143,8 +142,7 @@ fn columns(reader: &mut Reader<'_>, table: &Named, filling: &Filling, places: &m
             column.push(cell);
         }
     }
-    let layers = rows.iter().map(|row| row.map_or(0, |(layer, _)| layer));
-    *places = (0..).map(Value::Case).zip(layers.zip(table.cases().iter().map(|case| case.span.clone()))).collect();
+    origins.rows = rows.iter().map(|row| row.map_or(0, |(layer, _)| layer)).collect();
     columns.into_iter().map(Value::list).collect()
 }
 
@@ -153,7 +151,7 @@ fn constant(
     declared: &Declared,
     feed: &Feed,
     filling: &Filling,
-    places: &mut Places,
+    origins: &mut Origins,
 ) -> Option<Value> {
     let mut files = files(filling);
     if let Type::List(member) = &declared.ty
@@ -163,7 +161,7 @@ fn constant(
     }
     let Type::Map(key, value) = &declared.ty else {
         let (first, second) = (files.next()?, files.next());
-        places.insert(Value::None, (first.0, first.1.head()));
+        origins.keys.insert(Value::None, (first.0, first.1.head()));
         let Some((layer, _)) = second else { return reader.declared(first.1, declared) };
         let error = Diagnostic::new(
             Code::NotATable,
@@ -177,7 +175,7 @@ fn constant(
             merged.add(feed, layer, (key, span, value), reader.errors);
         }
     }
-    places.extend(merged.0.iter().map(|(key, (layer, span, _))| (key.clone(), (*layer, span.clone()))));
+    origins.keys.extend(merged.0.iter().map(|(key, (layer, span, _))| (key.clone(), (*layer, span.clone()))));
     Some(Value::map(merged.0.into_iter().map(|(key, (.., value))| (key, value))))
 }
 

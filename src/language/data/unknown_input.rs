@@ -57,7 +57,7 @@ fn map_with_key<'a>(program: &'a Program, written: &str) -> Option<(&'a str, &'a
     program.inputs.all.iter().find_map(|input| {
         let Type::Map(key, _) = &input.declared.ty else { return None };
         let named = program.types.named(key)?;
-        Some((input.name.text(), named.cases()[named.tag_as_typed(written)? as usize].name.as_str()))
+        Some((input.name.text(), &*named.cases()[named.tag_as_typed(written)? as usize].name))
     })
 }
 

@@ -27,7 +27,8 @@ impl Named {
 impl Types {
     pub(crate) fn wrong_payload(&self, case: &Case, given: usize, span: &Span) -> Diagnostic {
         let parts: Vec<String> = case.payload.iter().take(40).map(|part| self.show(&part.ty)).collect();
-        let form = if parts.is_empty() { case.name.clone() } else { format!("{}({})", case.name, parts.join(", ")) };
+        let form =
+            if parts.is_empty() { case.name.to_string() } else { format!("{}({})", case.name, parts.join(", ")) };
         Diagnostic::new(
             Code::WrongArguments,
             format!("`{}` holds {}", case.name, wording::counted(case.payload.len(), "value")),

@@ -139,7 +139,7 @@ pub(crate) struct Named {
     /// Shared, as `tags` is: a table may have a million rows, and each added expression copies its program.
     cases: Arc<Vec<Case>>,
     plain: bool,
-    tags: Arc<HashMap<String, u32>>,
+    tags: Arc<HashMap<Arc<str>, u32>>,
     spellings: Spellings,
 }
 
@@ -162,12 +162,13 @@ impl Spellings {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Case {
-    pub(crate) name: String,
+    /// Shared with the indexes by name, since a table may have a million rows.
+    pub(crate) name: Arc<str>,
     /// In the rules for an enum, and in the data for a table.
     pub(crate) span: Span,
     #[cfg_attr(not(feature = "ide"), allow(dead_code))]
     pub(crate) doc: Option<Span>,
-    pub(crate) payload: Vec<Declared>,
+    pub(crate) payload: Box<[Declared]>,
 }
 
 #[derive(Clone, Debug)]
@@ -258,7 +259,7 @@ impl Named {
     }
 
     pub(crate) fn case_names(&self) -> impl Iterator<Item = &str> {
-        self.cases.iter().map(|case| case.name.as_str())
+        self.cases.iter().map(|case| &*case.name)
     }
 
     pub(crate) fn tag(&self, name: &str) -> Option<u32> {

@@ -3,6 +3,7 @@
 use super::subject::Subject;
 use super::{Change, Kind, Run, Step};
 use crate::language::check::{Feed, Fills};
+use crate::language::source::Span;
 use crate::language::value::{Named, Part, Value};
 
 impl<'a> Run<'a> {
@@ -30,14 +31,15 @@ impl<'a> Run<'a> {
     pub(super) fn describe_cell(&self, column: usize, row: u32, step: &mut Step) {
         let Some((feed, table)) = self.table_of(column) else { return };
         step.doc = self.doc(table.fields.all[column - feed.data].doc.as_ref().or(table.doc.as_ref()));
-        describe_row(feed, &Value::Case(row), step);
+        let (layer, case) = (feed.origins.rows.get(row as usize), &table.cases()[row as usize]);
+        describe_row(feed, layer.map(|&layer| (layer, &case.span)), step);
     }
 
     pub(super) fn describe_constant(&self, data: usize, path: &[Part], step: &mut Step) {
         let is_it = |feed: &&Feed| feed.data == data && matches!(feed.fills, Fills::Constant(_));
         let Some(feed) = self.feeds().find(is_it) else { return };
         let key = if let Some(Part::Key(key)) = path.first() { key } else { &Value::None };
-        describe_row(feed, key, step);
+        describe_row(feed, feed.origins.keys.get(key).map(|(layer, place)| (*layer, place)), step);
     }
 
     /// The table that a column of the program's data belongs to.
@@ -56,9 +58,8 @@ impl<'a> Run<'a> {
 }
 
 /// A whole map has no row of its own. It keeps the place of its declaration, and is changed if any of its rows may be.
-fn describe_row(feed: &Feed, key: &Value, step: &mut Step) {
-    let row = feed.rows.get(key);
-    let layers = row.map_or(&feed.layers[..], |(layer, _)| &feed.layers[*layer..=*layer]);
+fn describe_row(feed: &Feed, row: Option<(usize, &Span)>, step: &mut Step) {
+    let layers = row.map_or(&feed.layers[..], |(layer, _)| &feed.layers[layer..=layer]);
     step.kind = Kind::Table;
     step.changed_by = layers.iter().any(|layer| layer.in_house_rule).then_some(Change::HouseRule);
     step.place = row.map(|(_, place)| place.to_string()).or(step.place.take());

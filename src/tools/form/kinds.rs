@@ -104,7 +104,7 @@ impl Builder<'_> {
             let (title, labels) = split_labels(title(&case.name, line), case.payload.len());
             let comment = || (named.kind == Kind::Enum).then(|| comment_after(&case.span)).flatten();
             cases.push(Case {
-                name: case.name.clone(),
+                name: case.name.to_string(),
                 title,
                 doc: line
                     .and_then(|line| line.help.clone())

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use super::block::ABILITIES;
 use super::creature::{Case, Changes, Creature, Derived};
 use super::spelling::bare_name;
+use crate::language::check::Fills;
 use crate::language::diagnostic::{Code, Diagnostic, Result};
 use crate::language::sheet::{Evaluator, Expression, Instance, Sheet};
 use crate::language::source::Source;
@@ -123,8 +124,9 @@ impl Rules {
     pub(super) fn is_makeshift(&self, armor: &Row) -> bool {
         let program = self.sheet.program();
         let Some(table) = program.feeds.iter().find(|feed| feed.name.text() == "Armor") else { return false };
-        let mut rows = table.rows.values().filter(|(_, name)| name.text().trim_matches('"') == armor.case);
-        rows.any(|&(layer, _)| layer > 0 && !table.layers[layer].in_house_rule)
+        let Fills::Table(id) = table.fills else { return false };
+        let layer = program.types[id].tag(&armor.case).and_then(|tag| table.origins.rows.get(tag as usize));
+        layer.is_some_and(|&layer| layer > 0 && !table.layers[layer].in_house_rule)
     }
 
     /// The least that the rules accept as a creature.

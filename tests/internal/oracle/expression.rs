@@ -50,6 +50,19 @@ impl<'a> Scope<'a> {
     }
 }
 
+/// Extra steps for a large value. A loop over such values reaches the engine's limits, which the oracle does not have.
+fn bulk(value: &Value) -> usize {
+    match value {
+        Value::List(items) => items.len(),
+        Value::Set(items) => items.len() / 16,
+        Value::Map(entries) => entries.len() / 16,
+        Value::Text(text) => text.len() / 64,
+        // Exact arithmetic takes time in the square of a number's length.
+        Value::Num(num) => (arithmetic::bits(num) / 256).pow(2),
+        _ => 0,
+    }
+}
+
 impl<'a> Evaluation<'_, 'a> {
     pub(super) fn expr(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Outcome {
         let expr = expr.ungrouped();
@@ -59,13 +72,7 @@ impl<'a> Evaluation<'_, 'a> {
         }
         let (form, value) = self.form(expr, scope)?;
         self.met_huge_number |= matches!(&value, Value::Num(num) if arithmetic::bits(num) > 1000);
-        if let Value::List(items) = &value {
-            self.steps += items.len();
-        }
-        // A text that grows in a loop would reach the engine's limit on memory, which the oracle does not have.
-        if let Value::Text(text) = &value {
-            self.steps += text.len() / 64;
-        }
+        self.steps += bulk(&value);
         Ok(self.note(form, value))
     }
 
@@ -453,7 +460,7 @@ impl<'a> Evaluation<'_, 'a> {
             (PatternKind::Name, _) => ("pattern name", scope.with(pattern.span.text(), value.clone())),
             (PatternKind::Numbers(bounds), _) => ("pattern range", only_if(is_within(value, bounds))?),
             (PatternKind::Case { name, payload, .. }, Value::Case(id, tag, values)) => {
-                let scope = only_if(self.types()[*id].cases()[*tag as usize].name == name.text())?;
+                let scope = only_if(&*self.types()[*id].cases()[*tag as usize].name == name.text())?;
                 let mut parts = payload.iter().zip(values);
                 let form = if payload.is_empty() { "pattern case" } else { "pattern payload" };
                 (form, parts.try_fold(scope, |scope, (part, value)| self.matches(part, value, &scope))?)

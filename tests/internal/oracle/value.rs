@@ -188,7 +188,7 @@ impl Value {
             Self::Odds(_) => panic!("the oracle does not know how odds were written"),
             Self::Case(id, tag, payload) => {
                 let name = &types[*id].cases()[*tag as usize].name;
-                if payload.is_empty() { name.clone() } else { format!("{name}({})", all(payload)) }
+                if payload.is_empty() { name.to_string() } else { format!("{name}({})", all(payload)) }
             }
             Self::Record(id, values) => {
                 let fields =
