@@ -3,7 +3,7 @@
 //! Invariant: a file never sees what a later sheet or a house rule adds, so adding a name cannot change an earlier formula.
 //! And of the names that it does see, the latest wins, so adding one to a sheet cannot change what extends the sheet.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::RuleId;
@@ -32,8 +32,8 @@ pub(super) struct Names {
     /// Namesakes are listed by rank, as are those of `types`.
     rules: HashMap<String, Vec<(RuleId, Viewer)>>,
     types: HashMap<String, Vec<(TypeId, usize)>>,
-    /// Shared with copies of the program, since every row of every table is here.
-    cases: Arc<HashMap<Arc<str>, Box<[CaseOwner]>>>,
+    /// Every row of every table is here. So it is shared with copies of the program, and is a tree, which never doubles in size.
+    cases: Arc<BTreeMap<Arc<str>, Box<[CaseOwner]>>>,
     /// Those of the sheets that it holds, which serve only where it has none of its own.
     held_types: HashMap<String, TypeId>,
     held_cases: Arc<HashMap<String, Vec<TypeId>>>,
