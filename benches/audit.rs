@@ -27,13 +27,21 @@ fn growth(folder: &Path) {
     }
 }
 
-/// The blocks are the first release's own, so that both read them whole. A digit before each HP makes it wrong.
+/// Makes one figure wrong by putting a digit before it. Blocks take turns among the kinds of figure, since some cost more to explain.
+fn spoil(block: &str, turn: usize) -> String {
+    let labels = ["**HP** ", "assive Perception ", "Attack Roll:* +", "Hit:* "];
+    let label = labels.iter().cycle().skip(turn % labels.len()).find(|label| block.contains(**label)).unwrap();
+    format!("\n## {}", block.replacen(label, &format!("{label}3"), 1))
+}
+
+/// The blocks are the first release's own, so that both read them whole.
 fn findings(folder: &Path) {
     const BLOCKS: usize = 10_000;
     let first = first_release::program("rulec");
-    let book = book(&first, "markdown", folder).replace("**HP** ", "**HP** 1");
+    let book = book(&first, "markdown", folder);
     let blocks = book.split("\n## ").skip(1).cycle().take(BLOCKS);
-    fs::write(folder.join("wrong.md"), blocks.flat_map(|block| ["\n## ", block]).collect::<String>()).unwrap();
+    fs::write(folder.join("wrong.md"), String::from_iter(blocks.zip(0..).map(|(block, turn)| spoil(block, turn))))
+        .unwrap();
 
     let seconds = |rulec: &Path| {
         let start = Instant::now();

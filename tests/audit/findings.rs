@@ -69,6 +69,14 @@ fn spellcasting_is_held_to_the_ability_that_it_names() {
 }
 
 #[test]
+fn a_skill_is_named_as_the_books_write_it() {
+    // Dex +1 and proficiency +2 give +3, and expertise +5.
+    let report = check(WARDEN, &[("Athletics +5", "Sleight of Hand +2")], &["skills.SleightOfHand 2 -> 3"]);
+    let reason = report["findings"][0]["reason"].as_str().unwrap();
+    assert!(reason.starts_with("the Sleight of Hand bonus is printed +2"), "{reason}");
+}
+
+#[test]
 fn a_cause_is_reported_once() {
     let consequences = |report: Value| fields(&report["findings"][0], "consequences").join(" ");
     let skill = check(

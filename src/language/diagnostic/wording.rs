@@ -104,3 +104,24 @@ pub(crate) fn foreign_type(name: &str) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// `Sleight of Hand` from `SleightOfHand`.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
+pub(crate) fn words(name: &str) -> String {
+    let mut words: Vec<String> = Vec::new();
+    for character in name.chars() {
+        let continues = |word: &str| {
+            !character.is_uppercase() || !word.ends_with(|last: char| last.is_lowercase() || last.is_ascii_digit())
+        };
+        match words.last_mut() {
+            Some(word) if continues(word) => word.push(character),
+            _ => words.push(character.into()),
+        }
+    }
+    for word in words.iter_mut().skip(1) {
+        if ["Of", "Or", "And", "The"].contains(&word.as_str()) {
+            word.make_ascii_lowercase();
+        }
+    }
+    words.join(" ")
+}

@@ -5,6 +5,7 @@ use minijinja::{Environment, Error, ErrorKind, State, Value};
 
 use super::escape::{self, Kind};
 use super::numbers;
+use crate::language::diagnostic::wording;
 use crate::language::limits::grouped;
 use crate::tools::style::{self, Style};
 
@@ -15,7 +16,7 @@ pub(super) fn add(environment: &mut Environment<'_>) {
     let with_sign = |number: StringInput<'_>| number.preserve_safety(signed(number.as_str()));
     add_of_text(environment, "signed", Value::from_function(with_sign));
     add_of_text(environment, "string", Value::from_function(minijinja::filters::string));
-    environment.add_filter("words", |name: StringInput<'_>| name.preserve_safety(words(name.as_str())));
+    environment.add_filter("words", |name: StringInput<'_>| name.preserve_safety(wording::words(name.as_str())));
     environment.add_filter("thousands", |number: i64| grouped(number));
     add_of_text(environment, "pad", Value::from_function(pad));
     add_of_text(environment, "wrap", Value::from_function(wrap));
@@ -74,28 +75,6 @@ fn from_json(text: &str) -> Result<Value, Error> {
 /// `+3`, `-1`, `+1/2`.
 pub(super) fn signed(number: &str) -> String {
     if number.starts_with('-') { number.to_owned() } else { format!("+{number}") }
-}
-
-/// `Sleight of Hand` from `SleightOfHand`.
-pub(super) fn words(name: &str) -> String {
-    let mut words: Vec<String> = Vec::new();
-    for character in name.chars() {
-        match words.last_mut() {
-            Some(word)
-                if !(character.is_uppercase()
-                    && word.ends_with(|last: char| last.is_lowercase() || last.is_ascii_digit())) =>
-            {
-                word.push(character)
-            }
-            _ => words.push(character.into()),
-        }
-    }
-    words
-        .iter_mut()
-        .skip(1)
-        .filter(|word| ["Of", "Or", "And", "The"].contains(&word.as_str()))
-        .for_each(|word| word.make_ascii_lowercase());
-    words.join(" ")
 }
 
 /// Pads on the right, or for a negative width, on the left.

@@ -185,7 +185,7 @@ fn apply(text: &str, written: &str, filter: Range<usize>) -> Result<String, Mist
             let message = format!("`{name}` cannot be applied to `{}`", wording::brief(text, 40));
             mistake(message, Advice::Say("`signed` is for numbers, and `thousands` for whole ones"))
         }
-        "words" => Ok(filters::words(text)),
+        "words" => Ok(wording::words(text)),
         "lower" => Ok(text.to_lowercase()),
         "upper" => Ok(text.to_uppercase()),
         "capitalize" => Ok(text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()),

@@ -1,8 +1,8 @@
 //! Checks the modifiers, and finds the training behind saves, skills and initiative.
 
 use super::fit::Fit;
-use crate::language::diagnostic::Result;
 use crate::language::diagnostic::wording::folded;
+use crate::language::diagnostic::{Result, wording};
 use crate::tools::statblock::block::{ABILITIES, Figure, Unread};
 use crate::tools::statblock::creature::Derived;
 use crate::tools::statblock::finding::{Finding, Subject};
@@ -161,7 +161,8 @@ impl Fit<'_> {
             else {
                 continue;
             };
-            let subject = Subject::bonus(format!("skills.{case}"), format!("the {case} bonus")).rated();
+            let subject =
+                Subject::bonus(format!("skills.{case}"), format!("the {} bonus", wording::words(case))).rated();
             // To list a skill is to claim training, so a wrong figure is measured against that.
             let trained = trainings
                 .proficient

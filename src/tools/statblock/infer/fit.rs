@@ -45,6 +45,11 @@ pub(in crate::tools::statblock) struct Fit<'a> {
 
 impl<'a> Fit<'a> {
     pub(super) fn attempt(rules: &'a Rules, block: &'a Block, premises: &Premises) -> Result<Self> {
+        Self::start(rules, block, premises)?.finish()
+    }
+
+    /// Fits all but the entries and the challenge rating, which take most of the time. Later steps take back no finding.
+    pub(super) fn start(rules: &'a Rules, block: &'a Block, premises: &Premises) -> Result<Self> {
         let core = Creature {
             abilities: ABILITIES.into_iter().zip(premises.scores).collect(),
             proficiency_by: if premises.by_level { "Level".to_owned() } else { String::new() },
@@ -70,9 +75,13 @@ impl<'a> Fit<'a> {
         fit.basics = fit.derive(Topic::Basics, |_| {})?;
         fit.armor()?;
         fit.bonuses()?;
-        fit.entries()?;
-        fit.challenge()?;
         Ok(fit)
+    }
+
+    pub(super) fn finish(mut self) -> Result<Self> {
+        self.entries()?;
+        self.challenge()?;
+        Ok(self)
     }
 
     /// What the rules give for the creature so far, once `change` has been made to it.

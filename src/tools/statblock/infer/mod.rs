@@ -31,6 +31,8 @@ use crate::language::diagnostic::Result;
 
 /// How far from a block's proficiency bonus a mistaken one is looked for.
 const PROFICIENCY_SLACK: u64 = 2;
+/// The figures that are bound to be wrong when another rating is tried for its proficiency bonus.
+const GIVEN_BY_RATING: &[&str] = &["xp", "xp_lair", "pb"];
 
 /// The primitives of a block taken at its word, with no score or rating doubted.
 pub(super) fn as_printed<'a>(rules: &'a Rules, block: &'a Block) -> Result<Fit<'a>> {
@@ -100,11 +102,16 @@ fn faults(fit: &Fit<'_>) -> HashSet<Span> {
     all.map(|finding| finding.span.clone()).collect()
 }
 
+/// Whether `other` finds wrong a figure that `fit` does not, and that `excused` does not name.
+fn breaks_a_figure(fit: &Fit<'_>, other: &Fit<'_>, excused: &[&str]) -> bool {
+    let before = faults(fit);
+    other.findings.iter().any(|finding| !before.contains(&finding.span) && !excused.contains(&finding.field.as_str()))
+}
+
 /// The findings of `fit` that `other` mends, or `None` if it breaks a figure that `excused` does not name.
 fn mended(fit: &Fit<'_>, other: &Fit<'_>, excused: &[&str]) -> Option<Vec<Finding>> {
-    let (before, after) = (faults(fit), faults(other));
-    let is_new = |finding: &Finding| !before.contains(&finding.span) && !excused.contains(&finding.field.as_str());
-    let sound = !other.findings.iter().any(is_new) && other.oddities.len() <= fit.oddities.len() + 1;
+    let after = faults(other);
+    let sound = !breaks_a_figure(fit, other, excused) && other.oddities.len() <= fit.oddities.len() + 1;
     sound.then(|| fit.findings.iter().filter(|finding| !after.contains(&finding.span)).cloned().collect())
 }
 
@@ -155,15 +162,20 @@ fn doubt_proficiency(fit: &mut Fit<'_>, premises: &Premises) {
     ratings
         .retain(|rating| printed.map_or(rating.pb.abs_diff(actual) <= PROFICIENCY_SLACK, |pb| pb.value == rating.pb));
     ratings.dedup_by_key(|rating| rating.pb);
+    // One figure always fits some bonus, which says nothing unless the bonus is near and the rest of the block fits it too.
+    let is_lone = fit.findings.iter().filter(|finding| is_evidence(finding)).count() <= 1;
+    let is_near = |pb: i64| printed.is_some() || pb.abs_diff(actual) == 1;
+    ratings.retain(|rating| !is_lone || is_near(rating.pb));
     let outcomes = ratings.into_iter().filter_map(|rating| {
-        let other =
-            Fit::attempt(fit.rules, block, &Premises { cr: Some(rating.cr.clone()), ..premises.clone() }).ok()?;
+        let other = Fit::start(fit.rules, block, &Premises { cr: Some(rating.cr.clone()), ..premises.clone() }).ok()?;
+        if is_lone && breaks_a_figure(fit, &other, GIVEN_BY_RATING) {
+            return None;
+        }
+        let other = other.finish().ok()?;
         let after = faults(&other);
         let mends: HashSet<_> =
             fit.findings.iter().map(|finding| finding.span.clone()).filter(|span| !after.contains(span)).collect();
-        // One figure always fits some bonus, which says nothing unless the rest of the block fits it too.
-        let sound = mended(fit, &other, &["xp", "xp_lair", "pb"]).is_some();
-        let sound = sound && (printed.is_some() || rating.pb.abs_diff(actual) == 1);
+        let sound = is_near(rating.pb) && mended(fit, &other, GIVEN_BY_RATING).is_some();
         let evidence = fit.findings.iter().filter(|finding| mends.contains(&finding.span) && is_evidence(finding));
         let plain =
             other.oddities.len() <= fit.oddities.len() && other.core.expertise.len() <= fit.core.expertise.len();
@@ -233,9 +245,13 @@ fn try_level(fit: &mut Fit<'_>, premises: &Premises) -> bool {
     let Some(dice) = block.hit_dice.as_ref().filter(|_| block.kind.is_humanoid()) else {
         return false;
     };
-    let Ok(mut other) = Fit::attempt(fit.rules, block, &Premises { by_level: true, ..premises.clone() }) else {
+    let Ok(other) = Fit::start(fit.rules, block, &Premises { by_level: true, ..premises.clone() }) else {
         return false;
     };
+    if breaks_a_figure(fit, &other, &[]) {
+        return false;
+    }
+    let Ok(mut other) = other.finish() else { return false };
     let mends = mended(fit, &other, &[]).is_some_and(|mended| mended.iter().any(is_evidence));
     // A figure that rests on proficiency, and is wrong at both bonuses, speaks against the level.
     let before: HashMap<_, _> = fit.findings.iter().map(|finding| (&finding.span, &finding.derived)).collect();
