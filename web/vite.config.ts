@@ -1,10 +1,7 @@
 import { createHash } from "node:crypto";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { defineConfig, type Plugin } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
-
-const LICENCES = "licences.md";
+import { licences, NPM_LICENCES } from "./licences";
 
 /** Forbids the network, and every script but the page's own. It runs last, once that script is in the page. */
 function contentSecurityPolicy(): Plugin {
@@ -38,23 +35,6 @@ function contentSecurityPolicy(): Plugin {
   };
 }
 
-/** Moves the licences of the bundled libraries, which Vite gathers, into the page. */
-function licences(): Plugin {
-  return {
-    name: "licences",
-    writeBundle({ dir = "dist" }) {
-      const [page, gathered] = [join(dir, "index.html"), join(dir, LICENCES)];
-      const text = readFileSync(gathered, "utf8").replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-      const element = `<pre id="licences" hidden>${text}</pre>`;
-      writeFileSync(
-        page,
-        readFileSync(page, "utf8").replace("<!-- licences -->", () => element),
-      );
-      rmSync(gathered);
-    },
-  };
-}
-
 export default defineConfig({
   plugins: [viteSingleFile(), contentSecurityPolicy(), licences()],
   build: {
@@ -62,6 +42,6 @@ export default defineConfig({
     cssTarget: "chrome123",
     modulePreload: false,
     reportCompressedSize: false,
-    license: { fileName: LICENCES },
+    license: { fileName: NPM_LICENCES },
   },
 });

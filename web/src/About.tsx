@@ -1,4 +1,4 @@
-// The page travels alone, so it carries the credits and the licences of all that is in it.
+// What the workbench is, with the credits and the licences of all that is in it.
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";

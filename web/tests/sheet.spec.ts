@@ -212,7 +212,7 @@ test("a game of one's own, a house rule's input and d20 get forms", async ({ ben
   await expect(bench.result).toContainText("Heavy 175");
 });
 
-test("every export downloads, and printing leaves only the block", async ({ bench, page }) => {
+test("every export downloads, and printing leaves only the block and its credit", async ({ bench, page }) => {
   await bench.open();
   await bench.button("Export").click();
   const formats = bench.menu("Format");
@@ -228,8 +228,11 @@ test("every export downloads, and printing leaves only the block", async ({ benc
   expect(names).toEqual(expect.arrayContaining(["guard.md", "guard.json", "guard.html", "guard.txt"]));
   await bench.button("Close").click();
 
+  const credit = page.locator(".book").getByText("material from the System Reference Document 5.2.1");
+  await expect(credit).toBeHidden();
   await page.emulateMedia({ media: "print" });
   await expect(bench.book).toBeVisible();
+  await expect(credit).toBeVisible();
   await expect(bench.box("Name")).toBeHidden();
   await expect(page.getByRole("navigation")).toBeHidden();
 });
@@ -257,7 +260,9 @@ test("the dark theme is remembered, and every screen is readable in it", async (
 test("the page carries its credits and licences", async ({ bench }) => {
   await bench.open();
   await bench.button("About").click();
-  await expect(bench.box("Credits and licences")).toHaveValue(/Creative Commons.*OPEN GAME LICENSE.*MIT.*preact/s);
+  const licences = bench.box("Credits and licences");
+  await expect(licences).toHaveValue(/Creative Commons.*OPEN GAME LICENSE.*MIT.*preact/s);
+  await expect(licences).toHaveValue(/- minijinja [\d.]+ \(Apache-2\.0\).*TERMS AND CONDITIONS FOR USE/s);
   await bench.expectUsable();
 });
 

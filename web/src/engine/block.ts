@@ -10,7 +10,9 @@ export const LIVE_TEMPLATE = {
 /** The export escapes all of the user's text, so these tags can only be its own. */
 export function blockOfPage(page: string): Block {
   const css = /<style>(.*?)<\/style>/s.exec(page)?.[1] ?? "";
-  return { html: /<main\b[^>]*>(.*)<\/main>/s.exec(page)?.[1] ?? "", css, isPlain: false };
+  const block = /<main\b[^>]*>(.*)<\/main>/s.exec(page)?.[1] ?? "";
+  const credit = /<footer>.*?<\/footer>/s.exec(page)?.[0] ?? "";
+  return { html: block + credit, css, isPlain: false };
 }
 
 export function blockOfText(text: string): Block {
