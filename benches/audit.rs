@@ -10,6 +10,10 @@ use std::time::Instant;
 
 use cost::{RULEC, measure, report};
 
+const DAMAGE: &str = "Hit:* ";
+/// What stands before each kind of figure that is spoilt.
+const LABELS: [&str; 4] = ["**HP** ", "assive Perception ", "Attack Roll:* +", DAMAGE];
+
 /// The 330 creatures of SRD 5.2.1.
 fn book(rulec: &Path, template: &str, folder: &Path) -> String {
     let export = ["eval", "data/archetypes", "data/monsters", "--template", template];
@@ -29,9 +33,14 @@ fn growth(folder: &Path) {
 
 /// Makes one figure wrong by putting a digit before it. Blocks take turns among the kinds of figure, since some cost more to explain.
 fn spoil(block: &str, turn: usize) -> String {
-    let labels = ["**HP** ", "assive Perception ", "Attack Roll:* +", "Hit:* "];
-    let label = labels.iter().cycle().skip(turn % labels.len()).find(|label| block.contains(**label)).unwrap();
-    format!("\n## {}", block.replacen(label, &format!("{label}3"), 1))
+    let start_of_figure = |label: &str| {
+        let start = block.find(label)? + label.len();
+        let (_, after) = block[start..].split_once(' ')?;
+        // Damage without dice is the author's choice, so no figure for it is wrong.
+        (label != DAMAGE || after.starts_with('(')).then_some(start)
+    };
+    let start = LABELS.into_iter().cycle().skip(turn % LABELS.len()).find_map(start_of_figure).unwrap();
+    format!("\n## {}3{}", &block[..start], &block[start..])
 }
 
 /// The blocks are the first release's own, so that both read them whole.
